@@ -1,0 +1,1 @@
+"""Writing model files. Needs the `export` extra."""

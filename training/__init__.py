@@ -1,0 +1,1 @@
+"""Training code: data sets, simulation, networks and their fitting. Needs the `train` extra."""
