@@ -1,0 +1,23 @@
+// Options given by name.
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace fsad {
+
+// The position of `name` in `choices`, as a T. The error for an unknown name lists the choices.
+template <class T, class Names>
+T choose(const char* option, std::string_view name, const Names& choices) {
+  for (size_t i = 0; i < std::size(choices); ++i) {
+    if (name == choices[i]) return static_cast<T>(i);
+  }
+  std::string message = std::string(option) + " must be one of ";
+  for (std::string_view choice : choices) message.append(choice).append(", ");
+  throw std::invalid_argument(message + "but got '" + std::string(name) + "'");
+}
+
+}  // namespace fsad

@@ -1,0 +1,115 @@
+// Colour conversions of one vector of pixels, on OpenCV's 8-bit scales.
+#pragma once
+
+#include FSAD_SIMD_HEADER
+#include "kernels/jobs.h"
+
+namespace fsad::FSAD_ISA {
+
+inline Ints halves(int low, int high) { return splat(int32_t(uint32_t(high) << 16 | uint16_t(low))); }
+inline Ints low_bytes(Ints a) { return a & splat(0x00ff00ff); }
+
+template <int Index> Ints channel(Ints pixels) {
+  if constexpr (Index == 0) return pixels & splat(0xff);
+  else return shift_right<8 * Index>(pixels) & splat(0xff);
+}
+
+template <int Bits> Ints shift_rounded(Ints a) { return shift_right<Bits>(a + splat(1 << (Bits - 1))); }
+
+// Y, U and V carry kYuvFractionBits, so that resampled values are rounded to levels only once.
+constexpr int kYuvFractionBits = 6;
+
+// `uv` holds U in its low half and V in its high half.
+inline Ints yuv_to_rgb(Ints y, Ints uv, const YuvMatrix& matrix) {
+  constexpr int kBits = kYuvMatrixBits + kYuvFractionBits, kNeutral = 128 << kYuvFractionBits;
+  const Ints black = splat(matrix.black << kYuvFractionBits);
+  const Ints luma = dot_halves(max(y, black), halves(matrix.luma, 0));
+  const auto level = [&](int u_factor, int v_factor) {
+    const int offset = (1 << (kBits - 1)) - kNeutral * (u_factor + v_factor) -
+                       (matrix.black << kYuvFractionBits) * matrix.luma;
+    return shift_right<kBits>(luma + dot_halves(uv, halves(u_factor, v_factor)) + splat(offset));
+  };
+  return pack_saturated(level(0, matrix.v_red), level(matrix.u_green, matrix.v_green),
+                        level(matrix.u_blue, 0));
+}
+
+template <int Bits> Ints weighted_sum(Ints rgb, int red, int green, int blue) {
+  return shift_rounded<Bits>(dot_halves(low_bytes(rgb), halves(red, blue)) +
+                             dot_halves(high_bytes(rgb), halves(green, 0)));
+}
+
+// OpenCV rounds the BT.601 weights to 15 bits for grey, and to 14 for YCrCb and YUV.
+inline Ints rgb_to_gray(Ints rgb) { return weighted_sum<15>(rgb, 9798, 19235, 3735); }
+inline Ints rgb_to_luma(Ints rgb) { return weighted_sum<14>(rgb, 4899, 9617, 1868); }
+
+template <int Index> Ints color_difference(Ints rgb, Ints luma, int factor) {
+  const Ints scaled = dot_halves(channel<Index>(rgb) - luma, halves(factor, 0));
+  return shift_right<14>(scaled + splat((128 << 14) + (1 << 13)));
+}
+
+inline Ints rgb_to_ycrcb(Ints rgb) {
+  const Ints y = rgb_to_luma(rgb);
+  return pack_saturated(y, color_difference<0>(rgb, y, 11682), color_difference<2>(rgb, y, 9241));
+}
+
+inline Ints rgb_to_yuv(Ints rgb) {
+  const Ints y = rgb_to_luma(rgb);
+  return pack_saturated(y, color_difference<2>(rgb, y, 8061), color_difference<0>(rgb, y, 14369));
+}
+
+inline Ints rgb_to_hsv(Ints rgb) {
+  const Ints r = channel<0>(rgb), g = channel<1>(rgb), b = channel<2>(rgb);
+  const Ints value = max(max(r, g), b), spread = value - min(min(r, g), b);
+  // Hue in sixths of a turn, times the spread.
+  const Ints sixths = if_equal(value, r, g - b,
+                               if_equal(value, g, b - r + shift_left<1>(spread),
+                                        r - g + shift_left<2>(spread)));
+  // One division serves both quotients.
+  const Floats v = to_floats(value), s = to_floats(spread);
+  const Floats inverse = splat(1.0f) / to_floats(max(dot_halves(value, spread), splat(1)));
+  const Ints saturation = truncate(s * s * splat(255.0f) * inverse + splat(0.5f));
+  // A whole turn is added so that truncation rounds, and taken off again where the hue is positive.
+  const Ints turned = truncate(to_floats(sixths) * v * splat(30.0f) * inverse + splat(180.5f));
+  const Ints hue = turned - splat(180);
+  return (hue + (shift_right<31>(hue) & splat(180))) | shift_left<8>(saturation) | shift_left<16>(value);
+}
+
+inline Ints rgb_to_luv(Ints rgb, const LuvTables& tables) {
+  const Floats r = look_up(tables.linear, channel<0>(rgb));
+  const Floats g = look_up(tables.linear, channel<1>(rgb));
+  const Floats b = look_up(tables.linear, channel<2>(rgb));
+  const auto mix = [&](float red, float green, float blue) {
+    return r * splat(red) + g * splat(green) + b * splat(blue);
+  };
+  const Floats x = mix(0.412453f, 0.357580f, 0.180423f), y = mix(0.212671f, 0.715160f, 0.072169f);
+  // X + 15 Y + 3 Z, kept above zero for black.
+  const Floats inverse = splat(1.0f) / (mix(3.660520f, 11.442559f, 4.113639f) + splat(1e-9f));
+  const Floats l = look_up(tables.lightness, truncate(y * splat(float(kLightnessSteps)) + splat(0.5f)));
+  // u* = 13 L* (u' - u' of D65) spans -134..220 and v* spans -140..122.
+  const auto level = [&](Floats tristimulus, double factor, double white, double lowest, double range) {
+    const double scale = 13 * 255 / range;
+    const Floats chroma = tristimulus * inverse * splat(float(factor * scale)) - splat(float(white * scale));
+    return truncate(l * chroma + splat(float(0.5 - lowest * 255 / range)));
+  };
+  return pack_saturated(truncate(l * splat(2.55f) + splat(0.5f)), level(x, 4, 0.19793943, -134, 354),
+                        level(y, 9, 0.46831096, -140, 262));
+}
+
+template <int N> struct ChannelCount { static constexpr int value = N; };
+
+// Calls use(conversion, channel count), so that each colour gets a loop of its own.
+template <class Use> void with_conversion(Color color, const Use& use) {
+  constexpr ChannelCount<3> three;
+  switch (color) {
+    case Color::rgb: return use([](Ints rgb) { return rgb; }, three);
+    case Color::bgr: return use([](Ints rgb) { return reverse_channels(rgb); }, three);
+    case Color::gray: return use([](Ints rgb) { return rgb_to_gray(rgb); }, ChannelCount<1>());
+    case Color::ycrcb: return use([](Ints rgb) { return rgb_to_ycrcb(rgb); }, three);
+    case Color::hsv: return use([](Ints rgb) { return rgb_to_hsv(rgb); }, three);
+    case Color::yuv: return use([](Ints rgb) { return rgb_to_yuv(rgb); }, three);
+    case Color::luv:
+      return use([&tables = luv_tables()](Ints rgb) { return rgb_to_luv(rgb, tables); }, three);
+  }
+}
+
+}  // namespace fsad::FSAD_ISA
