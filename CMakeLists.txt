@@ -16,7 +16,7 @@ if(MSVC)
   set(avx2_flags /arch:AVX2)
   set(avx512_flags /arch:AVX512)
 else()
-  add_compile_options(-Wall -Wextra -ffp-contract=off)
+  add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
   set(avx2_flags -mavx2)
   set(avx512_flags -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
@@ -27,10 +27,12 @@ if(FSAD_SANITIZE)
 endif()
 
 add_library(fsad_core STATIC
+  csrc/convert.cpp
   csrc/crop.cpp
   csrc/dispatch.cpp
   csrc/frame.cpp
-  csrc/luv_tables.cpp
+  csrc/lbp.cpp
+  csrc/lbp_rows.cpp
   csrc/quality.cpp
   csrc/resampler.cpp
   csrc/taps.cpp)
@@ -59,6 +61,8 @@ add_instruction_set(baseline)
 if(FSAD_X86_64)
   add_instruction_set(avx2)
   add_instruction_set(avx512)
+elseif(FSAD_ARM64)
+  add_instruction_set(neon)
 endif()
 
 if(FSAD_PYTHON)

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "convert.h"
 #include "dispatch.h"
 #include "resampler.h"
 
@@ -40,15 +41,17 @@ void write_columns(const Resampler& resampler, const Output& output) {
 
 void check_output_size(int64_t width, int64_t height) {
   if (std::min(width, height) >= 1 && std::max(width, height) <= kMaxSide) return;
-  throw std::invalid_argument("expected a size (width, height) of 1 to " + std::to_string(kMaxSide) +
-                              " pixels a side, but got (" + std::to_string(width) + ", " +
-                              std::to_string(height) + ")");
+  throw std::invalid_argument("expected a size (width, height) of 1 to " +
+                              std::to_string(kMaxSide) + " pixels a side, but got (" +
+                              std::to_string(width) + ", " + std::to_string(height) + ")");
 }
 
 void crop(const Frame& frame, const Box& box, int taps, const Output& output) {
   check_box(box, frame);
   check_output_size(output.width, output.height);
-  if (taps < 1) throw std::invalid_argument("taps must be at least 1, but got " + std::to_string(taps));
+  if (taps < 1)
+    throw std::invalid_argument("taps must be at least 1, but got " + std::to_string(taps));
+  if (convert_directly(frame, box, output)) return;
   const Resampler resampler(frame, box, output.width, output.height, taps);
   if (resampler.lines_are_columns()) write_columns(resampler, output);
   else write_rows(resampler, output);

@@ -5,7 +5,8 @@
 
 namespace fsad {
 
-inline constexpr std::string_view kColorNames[] = {"rgb", "bgr", "gray", "ycrcb", "hsv", "yuv", "luv"};
+inline constexpr std::string_view kColorNames[] = {"rgb", "bgr", "gray", "ycrcb",
+                                                   "hsv", "yuv", "luv"};
 inline constexpr int kAllTaps = kWeightSum;
 
 inline int channel_count(Color color) { return color == Color::gray ? 1 : 3; }

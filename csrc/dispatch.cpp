@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "choices.h"
+#include "text.h"
 
 #if defined(FSAD_HAS_AVX2) && defined(_MSC_VER)
 #include <intrin.h>
@@ -11,10 +11,18 @@
 
 namespace fsad {
 
-namespace baseline { extern const Kernels kKernels; }
-namespace avx2 { extern const Kernels kKernels; }
-namespace avx512 { extern const Kernels kKernels; }
-namespace neon { extern const Kernels kKernels; }
+namespace baseline {
+extern const Kernels kKernels;
+}
+namespace avx2 {
+extern const Kernels kKernels;
+}
+namespace avx512 {
+extern const Kernels kKernels;
+}
+namespace neon {
+extern const Kernels kKernels;
+}
 
 namespace {
 

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
+
+#include "text.h"
 
 namespace fsad {
 namespace {
@@ -27,7 +28,8 @@ Axis axis(ptrdiff_t step, int halved = 0) { return {step, 2 * step, halved}; }
 
 Channel channel(const Array& array, ptrdiff_t offset, const Axis& x, const Axis& y) {
   const uint8_t* last = array.data;
-  for (int i = 0; i < 3; ++i) last += (array.shape[i] - 1) * std::max<ptrdiff_t>(array.strides[i], 0);
+  for (int i = 0; i < 3; ++i)
+    last += (array.shape[i] - 1) * std::max<ptrdiff_t>(array.strides[i], 0);
   return {array.data + offset, last + 1, x, y};
 }
 
@@ -53,11 +55,14 @@ Format format_by_shape(const Array& array) {
   if (array.shape[2] == 1) return Format::gray;
   if (array.shape[2] == 3) return Format::bgr;
   if (array.shape[2] == 4) return Format::bgra;
-  wrong_shape("shape (height, width, 3) for BGR, (height, width, 4) for BGRA or (height, width) "
-              "for grey", array);
+  wrong_shape(
+      "shape (height, width, 3) for BGR, (height, width, 4) for BGRA or (height, width) "
+      "for grey",
+      array);
 }
 
-Frame rgb_frame(const Array& array, Format format, int depth, const char* shape, int red, int blue) {
+Frame rgb_frame(const Array& array, Format format, int depth, const char* shape, int red,
+                int blue) {
   if (array.shape[2] != depth) wrong_shape(frame_of(format, shape), array);
   Frame frame = sized_frame(format, array, array.shape[0]);
   frame.channels[0] = full_channel(array, red);
@@ -157,9 +162,9 @@ Frame with_options(Frame frame, const FrameOptions& options) {
 }
 
 [[noreturn]] void wrong_box(const std::string& expected, const Box& box) {
-  char text[128];
-  std::snprintf(text, sizeof text, "(%g, %g, %g, %g)", box.x, box.y, box.width, box.height);
-  throw std::invalid_argument("expected a box (x, y, width, height) " + expected + ", but got " + text);
+  throw std::invalid_argument("expected a box (x, y, width, height) " + expected + ", but got (" +
+                              number_text(box.x) + ", " + number_text(box.y) + ", " +
+                              number_text(box.width) + ", " + number_text(box.height) + ")");
 }
 
 }  // namespace
@@ -181,7 +186,8 @@ bool Axis::operator==(const Axis& other) const {
          std::tie(other.step, other.pair_step, other.halved, other.origin, other.direction);
 }
 
-Frame frame_from_array(const Array& array, std::optional<Format> format, const FrameOptions& options) {
+Frame frame_from_array(const Array& array, std::optional<Format> format,
+                       const FrameOptions& options) {
   return with_options(stored_frame(array, format ? *format : format_by_shape(array)), options);
 }
 
@@ -190,7 +196,8 @@ Frame frame_from_planes(const Array& y, const Array& uv, const FrameOptions& opt
   const bool paired = has_shape(uv, frame.height / 2, frame.width / 2, 2);
   if (!paired && !has_shape(uv, frame.height / 2, frame.width, 1)) {
     wrong_shape("the UV plane to have shape (" + half_size_text(frame) + ", 2) or (" +
-                    to_string(frame.height / 2) + ", " + to_string(frame.width) + ")", uv);
+                    to_string(frame.height / 2) + ", " + to_string(frame.width) + ")",
+                uv);
   }
   const ptrdiff_t step = paired ? uv.strides[1] : 2 * uv.strides[1];
   frame.channels[1] = chroma_420(uv, 0, step);
@@ -198,7 +205,8 @@ Frame frame_from_planes(const Array& y, const Array& uv, const FrameOptions& opt
   return with_options(frame, options);
 }
 
-Frame frame_from_planes(const Array& y, const Array& u, const Array& v, const FrameOptions& options) {
+Frame frame_from_planes(const Array& y, const Array& u, const Array& v,
+                        const FrameOptions& options) {
   Frame frame = luma_frame(y, Format::i420);
   for (int i : {1, 2}) {
     const Array& plane = i == 1 ? u : v;
@@ -217,8 +225,9 @@ void check_box(const Box& box, const Frame& frame) {
   if (box.width <= 0 || box.height <= 0) wrong_box("with a positive width and height", box);
   if (box.x >= frame.width || box.y >= frame.height || box.x + box.width <= 0 ||
       box.y + box.height <= 0) {
-    wrong_box("that overlaps the " + to_string(frame.width) + "x" + to_string(frame.height) + " frame",
-              box);
+    wrong_box(
+        "that overlaps the " + to_string(frame.width) + "x" + to_string(frame.height) + " frame",
+        box);
   }
 }
 

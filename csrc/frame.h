@@ -54,6 +54,11 @@ struct Channel {
   Axis x, y;
 };
 
+// Channels may lie in separate objects, whose pointers cannot be subtracted.
+inline intptr_t byte_distance(const Channel& from, const Channel& to) {
+  return intptr_t(uintptr_t(to.data) - uintptr_t(from.data));
+}
+
 struct FrameOptions {
   int rotation = 0;  // Degrees clockwise to upright.
   Range range = Range::limited;
@@ -74,7 +79,8 @@ Frame frame_from_array(const Array& array, std::optional<Format> format = {},
 // 4:2:0 with U and V interleaved, shaped (h/2, w/2, 2) or (h/2, w).
 Frame frame_from_planes(const Array& y, const Array& uv, const FrameOptions& options);
 // 4:2:0 with U and V shaped (h/2, w/2).
-Frame frame_from_planes(const Array& y, const Array& u, const Array& v, const FrameOptions& options);
+Frame frame_from_planes(const Array& y, const Array& u, const Array& v,
+                        const FrameOptions& options);
 
 struct Box {
   double x, y, width, height;

@@ -32,7 +32,8 @@ Quality quality(const Frame& frame, const Box& box) {
   // Every measure is the same for the transposed sample, so lines may be rows or columns.
   const Resampler resampler(frame, inside_frame(box, frame), kQualitySide, kQualitySide, kTaps);
   uint32_t pixels[kPixels + kMaxLanes] = {};
-  for (int line = 0; line < kQualitySide; ++line) resampler.read_line(line, pixels + line * kQualitySide);
+  for (int line = 0; line < kQualitySide; ++line)
+    resampler.read_line(line, pixels + line * kQualitySide);
   const QualitySums sums = kernels().quality_sums(pixels);
 
   Quality result;

@@ -9,14 +9,13 @@
 namespace fsad {
 namespace {
 
-// Keeps offsets within a row, doubled for 16-bit values, inside the 32 bits of a gather's index.
+// Offsets within a row are held in 32 bits.
 constexpr ptrdiff_t kMaxSpan = ptrdiff_t(1) << 30;
 
 // Widens `plane` to hold `channel` too, if both then fit in 4 bytes of a pixel.
 bool join(Channel& plane, int& bytes, const Channel& channel) {
   if (!(plane.x == channel.x && plane.y == channel.y)) return false;
-  // Separate planes are separate objects, whose pointers cannot be subtracted.
-  const auto distance = intptr_t(uintptr_t(channel.data) - uintptr_t(plane.data));
+  const intptr_t distance = byte_distance(plane, channel);
   if (distance > 3 || distance < bytes - 4) return false;
   bytes = distance < 0 ? bytes - int(distance) : std::max(bytes, int(distance) + 1);
   if (distance < 0) plane.data = channel.data;
@@ -64,7 +63,8 @@ void Resampler::add_plane(const Channel& channel, int bytes) {
   const Axis& across = lines_are_columns_ ? channel.x : channel.y;
   Taps rows = across.halved ? merge_pairs(across_) : across_;
   tables.row_offsets.resize(rows.coordinates.size());
-  for (size_t i = 0; i < rows.coordinates.size(); ++i) tables.row_offsets[i] = across.offset(rows.coordinates[i]);
+  for (size_t i = 0; i < rows.coordinates.size(); ++i)
+    tables.row_offsets[i] = across.offset(rows.coordinates[i]);
   tables.row_weights = std::move(rows.weights);
   plane.row_taps = rows.per_pixel;
   plane.row_offsets = tables.row_offsets.data();
@@ -77,22 +77,24 @@ void Resampler::add_plane(const Channel& channel, int bytes) {
   std::fill_n(plane.blended_row + plane.span, 4, uint16_t(0));
 }
 
-void Resampler::plan_along(const Axis& axis, const Taps& taps, PlaneJob& plane, Tables& tables) const {
+void Resampler::plan_along(const Axis& axis, const Taps& taps, PlaneJob& plane,
+                           Tables& tables) const {
   ptrdiff_t lowest = PTRDIFF_MAX, highest = PTRDIFF_MIN;
   for (int coordinate : taps.coordinates) {
     lowest = std::min(lowest, axis.offset(coordinate));
     highest = std::max(highest, axis.offset(coordinate));
   }
   if (highest - lowest >= kMaxSpan - 4) {
-    throw std::invalid_argument("expected a row of the frame to span less than 1 GiB, but it spans " +
-                                std::to_string(highest - lowest) + " bytes");
+    throw std::invalid_argument(
+        "expected a row of the frame to span less than 1 GiB, but it spans " +
+        std::to_string(highest - lowest) + " bytes");
   }
   tables.offsets.resize(size_t(taps.per_pixel) * job_.padded_count);
   tables.weights.resize(tables.offsets.size());
   for (int tap = 0; tap < taps.per_pixel; ++tap) {
     for (int pixel = 0; pixel < taps.count; ++pixel) {
       const int from = pixel * taps.per_pixel + tap, to = tap * job_.padded_count + pixel;
-      tables.offsets[to] = int32_t(axis.offset(taps.coordinates[from]) - lowest);
+      tables.offsets[to] = uint32_t(axis.offset(taps.coordinates[from]) - lowest);
       tables.weights[to] = taps.weights[from];
     }
   }

@@ -23,7 +23,8 @@ class Resampler {
  private:
   // The memory behind a PlaneJob.
   struct Tables {
-    std::vector<int32_t> offsets, weights, row_weights, sums;
+    std::vector<uint32_t> offsets;
+    std::vector<int32_t> weights, row_weights, sums;
     std::vector<ptrdiff_t> row_offsets;
     std::unique_ptr<uint16_t[]> blended_row;
   };

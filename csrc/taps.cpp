@@ -26,7 +26,8 @@ class TapWriter {
 
   void end_pixel() {
     most_used_ = std::max(most_used_, used_);
-    for (; used_ < taps_.per_pixel; ++used_) taps_.coordinates[start_ + used_] = taps_.coordinates[start_];
+    for (; used_ < taps_.per_pixel; ++used_)
+      taps_.coordinates[start_ + used_] = taps_.coordinates[start_];
     start_ += used_;
     used_ = 0;
   }
@@ -108,7 +109,8 @@ Taps axis_taps(double start, double length, int extent, int size, int limit) {
 Taps merge_pairs(const Taps& taps) {
   TapWriter writer(taps.first, taps.count, taps.per_pixel);
   for (int pixel = 0, i = 0; pixel < taps.count; ++pixel) {
-    for (int tap = 0; tap < taps.per_pixel; ++tap, ++i) writer.add(taps.coordinates[i] & ~1, taps.weights[i]);
+    for (int tap = 0; tap < taps.per_pixel; ++tap, ++i)
+      writer.add(taps.coordinates[i] & ~1, taps.weights[i]);
     writer.end_pixel();
   }
   return writer.finish();

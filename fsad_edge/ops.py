@@ -30,6 +30,11 @@ class Quality(NamedTuple):
     """RMS distance of (Cr, Cb) from their mean; 0 for grey and for a constant tint."""
 
 
+def convert(frame: Frame | NDArray[np.uint8], color: str) -> NDArray[np.uint8]:
+    """Convert a whole frame, or a BGR, BGRA or grey array, to one of the colours of `crop`."""
+    return _native.crop(frame, None, None, color, None)
+
+
 def crop(
     frame: Frame | NDArray[np.uint8],
     box: Box | None = None,
@@ -72,6 +77,37 @@ def crop_tensor(
 def quality(frame: Frame | NDArray[np.uint8], box: Box | None = None) -> Quality:
     """Measure the part of `box` that lies inside the frame."""
     return Quality._make(_native.quality(frame, box))
+
+
+def lbp(
+    image: NDArray[np.uint8], points: int = 8, radius: float = 1, method: str = "nri_uniform"
+) -> NDArray[np.uint8 | np.uint16 | np.uint32]:
+    """Give each channel's local binary patterns, in the image's shape and the smallest type.
+
+    Bit order and labels are scikit-image's, and pixels outside the image count as 0.
+
+    Args:
+        image: (h, w) or (h, w, channels), with any strides.
+        points: Neighbours on the circle, 1 to 32.
+        radius: Of the circle, above 0 and at most 64.
+        method: default, ror, uniform or nri_uniform; or square for the plain codes of the 3x3
+            neighbourhood, which needs 8 points and radius 1.
+    """
+    return _native.lbp(image, points, radius, method)
+
+
+def lbp_histogram(
+    image: NDArray[np.uint8],
+    points: int = 8,
+    radius: float = 1,
+    method: str = "nri_uniform",
+    grid: tuple[int, int] = (1, 1),
+) -> NDArray[np.int32]:
+    """Count the labels of `lbp` in each cell of a (rows, columns) grid: (channels, cells, bins).
+
+    Cells run row by row, and row i of them starts at pixel row `i * h // rows`.
+    """
+    return _native.lbp_histogram(image, points, radius, method, grid)
 
 
 def instruction_set() -> str:

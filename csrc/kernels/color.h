@@ -6,7 +6,9 @@
 
 namespace fsad::FSAD_ISA {
 
-inline Ints halves(int low, int high) { return splat(int32_t(uint32_t(high) << 16 | uint16_t(low))); }
+inline Ints halves(int low, int high) {
+  return splat(int32_t(uint32_t(high) << 16 | uint16_t(low)));
+}
 inline Ints low_bytes(Ints a) { return a & splat(0x00ff00ff); }
 
 template <int Index> Ints channel(Ints pixels) {
@@ -14,7 +16,9 @@ template <int Index> Ints channel(Ints pixels) {
   else return shift_right<8 * Index>(pixels) & splat(0xff);
 }
 
-template <int Bits> Ints shift_rounded(Ints a) { return shift_right<Bits>(a + splat(1 << (Bits - 1))); }
+template <int Bits> Ints shift_rounded(Ints a) {
+  return shift_right<Bits>(a + splat(1 << (Bits - 1)));
+}
 
 // Y, U and V carry kYuvFractionBits, so that resampled values are rounded to levels only once.
 constexpr int kYuvFractionBits = 6;
@@ -61,9 +65,9 @@ inline Ints rgb_to_hsv(Ints rgb) {
   const Ints r = channel<0>(rgb), g = channel<1>(rgb), b = channel<2>(rgb);
   const Ints value = max(max(r, g), b), spread = value - min(min(r, g), b);
   // Hue in sixths of a turn, times the spread.
-  const Ints sixths = if_equal(value, r, g - b,
-                               if_equal(value, g, b - r + shift_left<1>(spread),
-                                        r - g + shift_left<2>(spread)));
+  const Ints sixths =
+      if_equal(value, r, g - b,
+               if_equal(value, g, b - r + shift_left<1>(spread), r - g + shift_left<2>(spread)));
   // One division serves both quotients.
   const Floats v = to_floats(value), s = to_floats(spread);
   const Floats inverse = splat(1.0f) / to_floats(max(dot_halves(value, spread), splat(1)));
@@ -71,28 +75,52 @@ inline Ints rgb_to_hsv(Ints rgb) {
   // A whole turn is added so that truncation rounds, and taken off again where the hue is positive.
   const Ints turned = truncate(to_floats(sixths) * v * splat(30.0f) * inverse + splat(180.5f));
   const Ints hue = turned - splat(180);
-  return (hue + (shift_right<31>(hue) & splat(180))) | shift_left<8>(saturation) | shift_left<16>(value);
+  return (hue + (shift_right<31>(hue) & splat(180))) | shift_left<8>(saturation) |
+         shift_left<16>(value);
 }
 
-inline Ints rgb_to_luv(Ints rgb, const LuvTables& tables) {
-  const Floats r = look_up(tables.linear, channel<0>(rgb));
-  const Floats g = look_up(tables.linear, channel<1>(rgb));
-  const Floats b = look_up(tables.linear, channel<2>(rgb));
+// Coefficients from the constant up.
+template <class... Higher> Floats polynomial(Floats x, float constant, Higher... higher) {
+  if constexpr (sizeof...(higher) == 0) return splat(constant);
+  else return polynomial(x, higher...) * x + splat(constant);
+}
+
+// LUV's two curves are minimax fits, since table look-ups do not vectorise. They move L by at most
+// 0.05 and 0.28 of a level.
+inline Floats srgb_to_linear(Ints level) {
+  const Floats x = to_floats(level);
+  return if_less(
+      x, splat(10.5f), x * splat(float(1 / (255 * 12.92))),
+      polynomial(x, 1.070124e-3f, 1.101662e-4f, 8.62918e-6f, 3.17413e-8f, -2.769207e-11f));
+}
+
+inline Floats lightness(Floats luminance) {
+  return if_less(
+      luminance, splat(0.008856f), luminance * splat(903.3f),
+      polynomial(square_root(luminance), -8.405651f, 191.8492f, -188.9468f, 162.9062f, -57.50992f));
+}
+
+inline Ints rgb_to_luv(Ints rgb) {
+  const Floats r = srgb_to_linear(channel<0>(rgb));
+  const Floats g = srgb_to_linear(channel<1>(rgb));
+  const Floats b = srgb_to_linear(channel<2>(rgb));
   const auto mix = [&](float red, float green, float blue) {
     return r * splat(red) + g * splat(green) + b * splat(blue);
   };
   const Floats x = mix(0.412453f, 0.357580f, 0.180423f), y = mix(0.212671f, 0.715160f, 0.072169f);
   // X + 15 Y + 3 Z, kept above zero for black.
   const Floats inverse = splat(1.0f) / (mix(3.660520f, 11.442559f, 4.113639f) + splat(1e-9f));
-  const Floats l = look_up(tables.lightness, truncate(y * splat(float(kLightnessSteps)) + splat(0.5f)));
+  const Floats l = lightness(y);
   // u* = 13 L* (u' - u' of D65) spans -134..220 and v* spans -140..122.
-  const auto level = [&](Floats tristimulus, double factor, double white, double lowest, double range) {
+  const auto level = [&](Floats tristimulus, double factor, double white, double lowest,
+                         double range) {
     const double scale = 13 * 255 / range;
-    const Floats chroma = tristimulus * inverse * splat(float(factor * scale)) - splat(float(white * scale));
+    const Floats chroma =
+        tristimulus * inverse * splat(float(factor * scale)) - splat(float(white * scale));
     return truncate(l * chroma + splat(float(0.5 - lowest * 255 / range)));
   };
-  return pack_saturated(truncate(l * splat(2.55f) + splat(0.5f)), level(x, 4, 0.19793943, -134, 354),
-                        level(y, 9, 0.46831096, -140, 262));
+  return pack_saturated(truncate(l * splat(2.55f) + splat(0.5f)),
+                        level(x, 4, 0.19793943, -134, 354), level(y, 9, 0.46831096, -140, 262));
 }
 
 template <int N> struct ChannelCount { static constexpr int value = N; };
@@ -107,8 +135,7 @@ template <class Use> void with_conversion(Color color, const Use& use) {
     case Color::ycrcb: return use([](Ints rgb) { return rgb_to_ycrcb(rgb); }, three);
     case Color::hsv: return use([](Ints rgb) { return rgb_to_hsv(rgb); }, three);
     case Color::yuv: return use([](Ints rgb) { return rgb_to_yuv(rgb); }, three);
-    case Color::luv:
-      return use([&tables = luv_tables()](Ints rgb) { return rgb_to_luv(rgb, tables); }, three);
+    case Color::luv: return use([](Ints rgb) { return rgb_to_luv(rgb); }, three);
   }
 }
 

@@ -19,13 +19,6 @@ struct YuvMatrix {
   int black, luma, v_red, u_green, v_green, u_blue;
 };
 
-constexpr int kLightnessSteps = 4096;
-struct LuvTables {
-  float linear[256];                     // By sRGB level.
-  float lightness[kLightnessSteps + 2];  // L* by luminance * kLightnessSteps.
-};
-const LuvTables& luv_tables();
-
 enum class Layout { interleaved_bytes, planar_floats };
 
 // A contiguous image to fill.
@@ -34,6 +27,20 @@ struct Output {
   int width, height;
   Color color;
   Layout layout;
+};
+
+// The packings whose rows convert without resampling. 4:2:0 and 4:2:2 rows look alike.
+enum class Packing { gray, rgb, bgr, rgba, bgra, planar_yuv, nv12, nv21, yuyv };
+
+// The fewest pixels that a run may have.
+constexpr int kMinRun = 2 * kMaxLanes;
+
+// Consecutive pixels. In YUV they start on an even pixel, and their count is even.
+struct Run {
+  Packing packing;
+  const uint8_t* channels[3];  // R, G, B or Y, U, V of the first pixel.
+  ptrdiff_t count;
+  const YuvMatrix* yuv;
 };
 
 // Resampling --------------------------------------------------------------------------------------
@@ -50,7 +57,7 @@ struct PlaneJob {
   int span;   // Bytes of a source row from the first tap to the end of the last.
 
   int taps;  // Along a line: [tap][pixel], with `padded_count` pixels.
-  const int32_t* offsets;
+  const uint32_t* offsets;
   const int32_t* weights;
 
   int row_taps;  // Across lines: [line][tap].
@@ -84,14 +91,44 @@ struct QualitySums {
   int64_t laplacian_squares, noise_magnitudes;  // Over the pixels that have 8 neighbours.
 };
 
+// Local binary patterns ---------------------------------------------------------------------------
+
+enum class LbpMethod { plain, ror, uniform, nri_uniform, square };
+
+constexpr int kMaxPoints = 32;
+
+// A point on the circle, as the exact weights of the 2x2 pixels around it. They add up to 1e10, so
+// each comes in three limbs of kLimbBits, lowest first: left pixel in the low half, right in the
+// high.
+constexpr int kLimbBits = 12;
+struct CirclePoint {
+  int row, offset;  // Of the upper left pixel, from the centre.
+  bool on_pixel;
+  int32_t upper[3], lower[3];
+};
+
 // One instruction set's kernels -------------------------------------------------------------------
 
 struct Kernels {
   void (*resample_line)(const LineJob& job, int line, uint32_t* pixels);
   // Converts `count` RGB pixels and writes them from pixel number `position` of the output on.
   void (*write_pixels)(const uint32_t* pixels, int count, const Output& output, ptrdiff_t position);
+  // Likewise, to interleaved bytes.
+  void (*convert_run)(const Run& run, const Output& output, ptrdiff_t position);
   // Takes kQualitySide squared RGB pixels.
   QualitySums (*quality_sums)(const uint32_t* pixels);
+
+  // The LBP kernels take rows of `count` interleaved samples, `channels` a pixel, with zero
+  // margins. rows[0] is the centre's row and rows[-1] the one above.
+  void (*codes_3x3)(const uint8_t* const* rows, int count, int channels, bool square,
+                    uint8_t* codes);
+  // Puts each sample in the low half of a pair, and its right neighbour in the high half.
+  void (*pair_samples)(const uint8_t* samples, int count, int channels, uint32_t* pairs);
+  // Its rows and `codes` are padded by kMaxLanes.
+  void (*circle_codes)(const uint32_t* const* rows, int count, const CirclePoint* circle,
+                       int points, uint32_t* codes);
+  // Replaces codes by the method's labels.
+  void (*label_codes)(uint32_t* codes, int count, int points, LbpMethod method);
 };
 
 }  // namespace fsad

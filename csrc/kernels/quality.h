@@ -29,12 +29,14 @@ inline void add_filter_sums(const uint8_t* luma, QualitySums& sums) {
   // Rows are treated as one run, and the mask drops the first and last column.
   int16_t curve[kSide * kSide] = {}, mask[kSide];
   for (int x = 0; x < kSide; ++x) mask[x] = x == 0 || x == kSide - 1 ? 0 : -1;
-  for (int i = 1; i < kSide * kSide - 1; ++i) curve[i] = int16_t(luma[i - 1] + luma[i + 1] - 2 * luma[i]);
+  for (int i = 1; i < kSide * kSide - 1; ++i)
+    curve[i] = int16_t(luma[i - 1] + luma[i + 1] - 2 * luma[i]);
   for (int row = kSide; row < kSide * (kSide - 1); row += kSide) {
     int32_t squares = 0, magnitudes = 0;
     for (int x = 0; x < kSide; ++x) {
       const int i = row + x;
-      const int16_t laplacian = (curve[i] + luma[i - kSide] + luma[i + kSide] - 2 * luma[i]) & mask[x];
+      const int16_t laplacian =
+          (curve[i] + luma[i - kSide] + luma[i + kSide] - 2 * luma[i]) & mask[x];
       const int16_t noise = (curve[i - kSide] + curve[i + kSide] - 2 * curve[i]) & mask[x];
       squares += laplacian * laplacian;
       magnitudes += int16_t(noise < 0 ? -noise : noise);

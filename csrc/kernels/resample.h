@@ -10,9 +10,9 @@ namespace fsad::FSAD_ISA {
 // The source rows under one line.
 struct Rows {
   int count = 0;
-  const uint8_t* data[kWeightSum];
-  int32_t weights[kWeightSum];  // In both halves.
-  bool near_end = false;        // A 4-byte load of the last tap would leave the array.
+  const uint8_t* data[kWeightSum + 1];  // With a weightless one to complete a pair.
+  int32_t weights[kWeightSum + 1];      // In both halves.
+  bool near_end = false;                // A 4-byte load of the last tap would leave the array.
 
   Rows(const PlaneJob& plane, int line) {
     for (int i = line * plane.row_taps; i < (line + 1) * plane.row_taps; ++i) {
@@ -22,6 +22,8 @@ struct Rows {
       near_end |= plane.end - data[count] < plane.span - plane.bytes + 4;
       ++count;
     }
+    data[count] = count ? data[count - 1] : nullptr;
+    weights[count] = 0;
   }
 };
 
@@ -43,15 +45,20 @@ struct ByteSums {
 };
 
 // Reads only the pixels under the taps: the cost does not depend on the size of the source.
-template <int Bytes> void sum_picked_pixels(const PlaneJob plane, const Rows& rows, int count, int stride) {
+template <int Bytes>
+void sum_picked_pixels(const PlaneJob plane, const Rows& rows, int count, int stride) {
   for (int x = 0; x < count; x += kLanes) {
     ByteSums total;
     for (int tap = x; tap < plane.taps * stride; tap += stride) {
       Ints even = splat(0), odd = splat(0);
-      for (int row = 0; row < rows.count; ++row) {
-        const Ints pixels = gather<1>(rows.data[row], plane.offsets + tap);
+      const auto add = [&](Ints pixels, int row) {
         even = add_weighted_halves(even, low_bytes(pixels), splat(rows.weights[row]));
         odd = add_weighted_halves(odd, high_bytes(pixels), splat(rows.weights[row]));
+      };
+      for (int row = 0; row < rows.count; row += 2) {
+        const TwoInts pixels = gather_rows(rows.data[row], rows.data[row + 1], plane.offsets + tap);
+        add(pixels.first, row);
+        add(pixels.second, row + 1);
       }
       total.add<0, 2>(even, load(plane.weights + tap));
       total.add<1, 3>(odd, load(plane.weights + tap));
@@ -64,7 +71,8 @@ inline void blend_rows(const Rows& rows, int span, uint16_t* blended) {
   if (span < 4 * kLanes) {
     for (int i = 0; i < span; ++i) {
       int sum = 0;
-      for (int row = 0; row < rows.count; ++row) sum += rows.data[row][i] * (rows.weights[row] >> 16);
+      for (int row = 0; row < rows.count; ++row)
+        sum += rows.data[row][i] * (rows.weights[row] >> 16);
       blended[i] = uint16_t(sum);
     }
     return;
@@ -83,14 +91,20 @@ inline void blend_rows(const Rows& rows, int span, uint16_t* blended) {
 }
 
 // Blends whole rows first, then picks from the one that results: quicker where taps lie close.
-template <int Bytes> void sum_blended_rows(const PlaneJob plane, const Rows& rows, int count, int stride) {
+template <int Bytes>
+void sum_blended_rows(const PlaneJob plane, const Rows& rows, int count, int stride) {
   blend_rows(rows, plane.span, plane.blended_row);
   for (int x = 0; x < count; x += kLanes) {
     ByteSums total;
     for (int tap = x; tap < plane.taps * stride; tap += stride) {
       const Ints weight = load(plane.weights + tap);
-      total.add<0, 1>(gather<2>(plane.blended_row, plane.offsets + tap), weight);
-      if (Bytes > 2) total.add<2, 3>(gather<2>(plane.blended_row + 2, plane.offsets + tap), weight);
+      if constexpr (Bytes > 2) {
+        const TwoInts pixels = gather_4_halves(plane.blended_row, plane.offsets + tap);
+        total.add<0, 1>(pixels.first, weight);
+        total.add<2, 3>(pixels.second, weight);
+      } else {
+        total.add<0, 1>(gather_2_halves(plane.blended_row, plane.offsets + tap), weight);
+      }
     }
     total.write<Bytes>(plane.sums + x, stride);
   }
@@ -99,15 +113,17 @@ template <int Bytes> void sum_blended_rows(const PlaneJob plane, const Rows& row
 template <int Bytes> void sum_plane(const PlaneJob& plane, int line, int count, int stride) {
   const Rows rows(plane, line);
   // Blending this many bytes takes about as long as picking one pixel.
-  constexpr int kBytesPerPick = kLanes > 1 ? 2 * kLanes : 1;
+  constexpr int kBytesPerPick = kLanes > 1 ? kLanes : 2;
   const int64_t picks = int64_t(count) * plane.taps;
-  const int64_t blending = int64_t(plane.span) * rows.count / kBytesPerPick + picks * (Bytes > 2 ? 2 : 1);
-  if (rows.near_end || blending < picks * rows.count) sum_blended_rows<Bytes>(plane, rows, count, stride);
+  const int64_t blending = int64_t(plane.span) * rows.count / kBytesPerPick + picks;
+  if (rows.near_end || blending < picks * (rows.count + rows.count % 2))
+    sum_blended_rows<Bytes>(plane, rows, count, stride);
   else sum_picked_pixels<Bytes>(plane, rows, count, stride);
 }
 
 inline void resample_line(const LineJob& job, int line, uint32_t* pixels) {
-  constexpr decltype(&sum_plane<1>) kByBytes[] = {sum_plane<1>, sum_plane<2>, sum_plane<3>, sum_plane<4>};
+  constexpr decltype(&sum_plane<1>) kByBytes[] = {sum_plane<1>, sum_plane<2>, sum_plane<3>,
+                                                  sum_plane<4>};
   for (int i = 0; i < job.plane_count; ++i) {
     kByBytes[job.planes[i].bytes - 1](job.planes[i], line, job.count, job.padded_count);
   }
@@ -115,7 +131,9 @@ inline void resample_line(const LineJob& job, int line, uint32_t* pixels) {
   const int count = job.count;
   if (job.yuv) {
     const YuvMatrix matrix = *job.yuv;
-    const auto fine = [](const int32_t* sums) { return shift_rounded<16 - kYuvFractionBits>(load(sums)); };
+    const auto fine = [](const int32_t* sums) {
+      return shift_rounded<16 - kYuvFractionBits>(load(sums));
+    };
     for (int x = 0; x < count; x += kLanes) {
       store(pixels + x, yuv_to_rgb(fine(a + x), fine(b + x) | shift_left<16>(fine(c + x)), matrix));
     }

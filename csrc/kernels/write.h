@@ -3,15 +3,22 @@
 
 #include "kernels/color.h"
 
+#ifdef __GNUC__
+#define FSAD_FLATTEN __attribute__((flatten))
+#else
+#define FSAD_FLATTEN
+#endif
+
 namespace fsad::FSAD_ISA {
 
 // Calls step(i) for vectors that cover 0..count, the last overlapping its neighbour.
-// Needs count >= Width.
-template <int Width = kLanes, class Step> void for_each_vector(ptrdiff_t count, const Step& step) {
-  const ptrdiff_t last = count - Width;
-  for (ptrdiff_t i = 0;; i = i + Width < last ? i + Width : last) {
-    step(i);
-    if (i == last) return;
+// Needs count >= Width. The step is taken by value, so that its captures stay in registers, and
+// is inlined whole, which compilers otherwise give up on among so many loops.
+template <int Width = kLanes, class Step>
+FSAD_FLATTEN void for_each_vector(ptrdiff_t count, const Step step) {
+  for (ptrdiff_t i = 0, end = count - Width;; i = end) {
+    for (; i <= end; i += Width) step(i);
+    if (i == count) return;
   }
 }
 
@@ -29,7 +36,8 @@ template <int Channels> void store_planar(float* to, ptrdiff_t plane_size, Ints 
 }
 
 // For runs shorter than a vector.
-inline void write_few(Ints converted, int count, int channels, const Output& output, ptrdiff_t position) {
+inline void write_few(Ints converted, int count, int channels, const Output& output,
+                      ptrdiff_t position) {
   uint8_t bytes[4 * kLanes];
   store(bytes, converted);
   const ptrdiff_t plane_size = ptrdiff_t(output.width) * output.height;
@@ -44,7 +52,8 @@ inline void write_few(Ints converted, int count, int channels, const Output& out
   }
 }
 
-inline void write_pixels(const uint32_t* pixels, int count, const Output& output, ptrdiff_t position) {
+inline void write_pixels(const uint32_t* pixels, int count, const Output& output,
+                         ptrdiff_t position) {
   with_conversion(output.color, [&](auto convert, auto channels) {
     constexpr int kChannels = decltype(channels)::value;
     if (count < kLanes) {

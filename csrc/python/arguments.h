@@ -8,8 +8,8 @@
 #include <climits>
 #include <string>
 
-#include "choices.h"
 #include "frame.h"
+#include "text.h"
 
 namespace fsad::python {
 
@@ -19,7 +19,8 @@ inline std::string text(py::handle value) { return py::str(value); }
 
 inline std::string describe(py::handle value) {
   const std::string shown = py::repr(value);
-  return shown.size() <= 80 ? shown : "a value of type " + text(py::type::of(value).attr("__name__"));
+  return shown.size() <= 80 ? shown
+                            : "a value of type " + text(py::type::of(value).attr("__name__"));
 }
 
 [[noreturn]] inline void wrong_type(const std::string& expected, py::handle value) {
@@ -29,16 +30,20 @@ inline std::string describe(py::handle value) {
 
 inline Array to_array(py::handle value) {
   if (value.is_none()) {
-    throw py::type_error("expected a uint8 NumPy array, but got None: a camera or file read probably failed");
+    throw py::type_error(
+        "expected a uint8 NumPy array, but got None: a camera or file read probably failed");
   }
   if (!py::isinstance<py::array>(value)) wrong_type("a uint8 NumPy array", value);
   const auto source = py::reinterpret_borrow<py::array>(value);
   if (source.dtype().num() != py::dtype::num_of<uint8_t>()) {
-    throw py::type_error("expected a uint8 array with levels 0 to 255, but got dtype " + text(source.dtype()));
+    throw py::type_error("expected a uint8 array with levels 0 to 255, but got dtype " +
+                         text(source.dtype()));
   }
   if (source.ndim() != 2 && source.ndim() != 3) {
-    throw py::value_error("expected an image of shape (height, width) or (height, width, channels), "
-                          "but got shape " + text(source.attr("shape")));
+    throw py::value_error(
+        "expected an image of shape (height, width) or (height, width, channels), "
+        "but got shape " +
+        text(source.attr("shape")));
   }
   Array array;
   array.data = static_cast<const uint8_t*>(source.data());
@@ -51,10 +56,13 @@ inline Array to_array(py::handle value) {
   return array;
 }
 
-template <class T, class Names> T to_choice(const char* option, py::handle value, const Names& names) {
+template <class T, class Names>
+T to_choice(const char* option, py::handle value, const Names& names) {
   Py_ssize_t size = 0;
   const char* name = PyUnicode_AsUTF8AndSize(value.ptr(), &size);
-  if (!name) wrong_type(std::string(option) + " to be a name such as '" + std::string(names[0]) + "'", value);
+  if (!name)
+    wrong_type(std::string(option) + " to be a name such as '" + std::string(names[0]) + "'",
+               value);
   return choose<T>(option, std::string_view(name, size), names);
 }
 
@@ -62,7 +70,8 @@ inline int to_int(const char* expected, py::handle value) {
   const Py_ssize_t number = PyNumber_AsSsize_t(value.ptr(), nullptr);
   if (number == -1 && PyErr_Occurred()) wrong_type(expected, value);
   if (number < INT_MIN || number > INT_MAX) {
-    throw py::value_error(std::string("expected ") + expected + ", but " + describe(value) + " is out of range");
+    throw py::value_error(std::string("expected ") + expected + ", but " + describe(value) +
+                          " is out of range");
   }
   return int(number);
 }

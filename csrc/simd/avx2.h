@@ -12,10 +12,18 @@
 namespace fsad::FSAD_ISA {
 
 constexpr int kLanes = 8;
-struct Ints { __m256i v; };
-struct Floats { __m256 v; };
+struct Ints {
+  __m256i v;
+};
+struct Floats {
+  __m256 v;
+};
 
 inline __m256i in_each_block(__m128i block) { return _mm256_broadcastsi128_si256(block); }
+inline Floats as_floats(Ints a) { return {_mm256_castsi256_ps(a.v)}; }
+inline Ints as_ints(Floats a) { return {_mm256_castps_si256(a.v)}; }
+// part(i) gives the 8 lanes from lane i on.
+template <class Part> Ints from_parts(const Part& part) { return {part(0)}; }
 
 }  // namespace fsad::FSAD_ISA
 
@@ -26,25 +34,37 @@ namespace fsad::FSAD_ISA {
 inline Ints if_equal(Ints a, Ints b, Ints then, Ints otherwise) {
   return {_mm256_blendv_epi8(otherwise.v, then.v, _mm256_cmpeq_epi32(a.v, b.v))};
 }
-
-inline __m128i load_block(const uint8_t* from) {
-  return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
+inline Floats if_less(Floats a, Floats b, Floats then, Floats otherwise) {
+  return {_mm256_blendv_ps(otherwise.v, then.v, _mm256_cmp_ps(a.v, b.v, _CMP_LT_OQ))};
 }
-inline Ints load_bytes_as_halves(const uint8_t* from) { return {_mm256_cvtepu8_epi16(load_block(from))}; }
-
-template <int Scale> Ints gather(const void* base, const int32_t* offsets) {
-  return {_mm256_i32gather_epi32(static_cast<const int*>(base), load(offsets).v, Scale)};
+inline TwoInts interleave(Ints a, Ints b) {
+  const __m256i low = _mm256_unpacklo_epi32(a.v, b.v), high = _mm256_unpackhi_epi32(a.v, b.v);
+  return {{_mm256_permute2x128_si256(low, high, 0x20)},
+          {_mm256_permute2x128_si256(low, high, 0x31)}};
 }
-inline Floats look_up(const float* table, Ints index) { return {_mm256_i32gather_ps(table, index.v, 4)}; }
+
+inline Ints load_bytes_as_halves(const uint8_t* from) {
+  return {_mm256_cvtepu8_epi16(load_16(from))};
+}
+inline Ints load_1_byte(const uint8_t* from) { return {_mm256_cvtepu8_epi32(load_8(from))}; }
+inline Ints load_3_bytes(const uint8_t* from) {
+  // The second block is loaded 4 bytes early, so that it ends with the last pixel.
+  const __m256i blocks =
+      _mm256_inserti128_si256(_mm256_castsi128_si256(load_16(from)), load_16(from + 8), 1);
+  return {_mm256_shuffle_epi8(
+      blocks, _mm256_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1, 4, 5, 6, -1, 7,
+                               8, 9, -1, 10, 11, 12, -1, 13, 14, 15, -1))};
+}
 
 inline void store_1_byte(uint8_t* to, Ints a) {
   const __m256i blocks = shuffle_blocks(a, _mm_set1_epi32(0x0c080400)).v;
-  const __m256i joined = _mm256_permutevar8x32_epi32(blocks, _mm256_setr_epi32(0, 4, 0, 0, 0, 0, 0, 0));
+  const __m256i joined =
+      _mm256_permutevar8x32_epi32(blocks, _mm256_setr_epi32(0, 4, 0, 0, 0, 0, 0, 0));
   _mm_storel_epi64(reinterpret_cast<__m128i*>(to), _mm256_castsi256_si128(joined));
 }
 inline void store_3_bytes(uint8_t* to, Ints a) {
-  const __m256i joined =
-      _mm256_permutevar8x32_epi32(drop_fourth_bytes(a).v, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0));
+  const __m256i joined = _mm256_permutevar8x32_epi32(drop_fourth_bytes(a).v,
+                                                     _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0));
   _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm256_castsi256_si128(joined));
   _mm_storel_epi64(reinterpret_cast<__m128i*>(to + 16), _mm256_extracti128_si256(joined, 1));
 }

@@ -17,10 +17,19 @@
 namespace fsad::FSAD_ISA {
 
 constexpr int kLanes = 16;
-struct Ints { __m512i v; };
-struct Floats { __m512 v; };
+struct Ints {
+  __m512i v;
+};
+struct Floats {
+  __m512 v;
+};
 
 inline __m512i in_each_block(__m128i block) { return _mm512_broadcast_i32x4(block); }
+inline Floats as_floats(Ints a) { return {_mm512_castsi512_ps(a.v)}; }
+inline Ints as_ints(Floats a) { return {_mm512_castps_si512(a.v)}; }
+template <class Part> Ints from_parts(const Part& part) {
+  return {_mm512_inserti64x4(_mm512_castsi256_si512(part(0)), part(8), 1)};
+}
 
 }  // namespace fsad::FSAD_ISA
 
@@ -31,15 +40,25 @@ namespace fsad::FSAD_ISA {
 inline Ints if_equal(Ints a, Ints b, Ints then, Ints otherwise) {
   return {_mm512_mask_blend_epi32(_mm512_cmpeq_epi32_mask(a.v, b.v), otherwise.v, then.v)};
 }
+inline Floats if_less(Floats a, Floats b, Floats then, Floats otherwise) {
+  return {_mm512_mask_blend_ps(_mm512_cmp_ps_mask(a.v, b.v, _CMP_LT_OQ), otherwise.v, then.v)};
+}
+inline TwoInts interleave(Ints a, Ints b) {
+  const Ints order = {_mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23)};
+  return {{_mm512_permutex2var_epi32(a.v, order.v, b.v)},
+          {_mm512_permutex2var_epi32(a.v, (order + splat(8)).v, b.v)}};
+}
 
 inline Ints load_bytes_as_halves(const uint8_t* from) {
-  return {_mm512_cvtepu8_epi16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from)))};
+  return {_mm512_cvtepu8_epi16(load_32(from))};
 }
-
-template <int Scale> Ints gather(const void* base, const int32_t* offsets) {
-  return {_mm512_i32gather_epi32(load(offsets).v, base, Scale)};
+inline Ints load_1_byte(const uint8_t* from) { return {_mm512_cvtepu8_epi32(load_16(from))}; }
+inline Ints load_3_bytes(const uint8_t* from) {
+  const __m512i order = _mm512_setr_epi32(0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0);
+  const Ints blocks = {_mm512_permutexvar_epi32(order, _mm512_maskz_loadu_epi32(0x0fff, from))};
+  return shuffle_blocks(blocks,
+                        _mm_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1));
 }
-inline Floats look_up(const float* table, Ints index) { return {_mm512_i32gather_ps(index.v, table, 4)}; }
 
 inline void store_1_byte(uint8_t* to, Ints a) {
   _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm512_cvtepi32_epi8(a.v));

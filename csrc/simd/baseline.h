@@ -2,6 +2,7 @@
 // beside it do the same on whole vectors.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -20,16 +21,31 @@ template <int Bits> Ints shift_left(Ints a) { return Ints(uint32_t(a) << Bits); 
 template <int Bits> Ints shift_right(Ints a) { return a >> Bits; }
 inline Ints min(Ints a, Ints b) { return a < b ? a : b; }
 inline Ints max(Ints a, Ints b) { return a < b ? b : a; }
-inline Ints if_equal(Ints a, Ints b, Ints then, Ints otherwise) { return a == b ? then : otherwise; }
+inline Ints if_equal(Ints a, Ints b, Ints then, Ints otherwise) {
+  return a == b ? then : otherwise;
+}
 
 inline Floats to_floats(Ints a) { return Floats(a); }
 inline Ints truncate(Floats a) { return Ints(a); }
+inline Floats square_root(Floats a) { return std::sqrt(a); }
+inline Floats if_less(Floats a, Floats b, Floats then, Floats otherwise) {
+  return a < b ? then : otherwise;
+}
+
+struct TwoInts {
+  Ints first, second;
+};
+// a0 b0 a1 b1 and so on.
+inline TwoInts interleave(Ints a, Ints b) { return {a, b}; }
 
 // Halves.
 inline Ints high_bytes(Ints a) { return a >> 8 & 0x00ff00ff; }
 // sum + a * weight in each half. Both halves of `weight` are equal, and no half overflows.
 inline Ints add_weighted_halves(Ints sum, Ints a, Ints weight) {
   return Ints(uint32_t(sum) + uint32_t(a) * uint16_t(weight));
+}
+inline Ints subtract_halves(Ints a, Ints b) {
+  return shift_left<16>((a >> 16) - (b >> 16)) | uint16_t(int16_t(a) - int16_t(b));
 }
 // low * low + high * high, all signed.
 inline Ints dot_halves(Ints a, Ints b) { return int16_t(a) * int16_t(b) + (a >> 16) * (b >> 16); }
@@ -43,11 +59,19 @@ inline Ints load(const void* from) {
 inline void store(void* to, Ints a) { std::memcpy(to, &a, sizeof a); }
 inline void store(float* to, Floats a) { std::memcpy(to, &a, sizeof a); }
 inline Ints load_bytes_as_halves(const uint8_t* from) { return from[0] | from[1] << 16; }
-// 4 bytes from base + Scale * offset.
-template <int Scale> Ints gather(const void* base, const int32_t* offsets) {
-  return load(static_cast<const uint8_t*>(base) + Scale * offsets[0]);
+inline Ints load_1_byte(const uint8_t* from) { return from[0]; }
+// The 4 bytes at each offset, from two rows.
+inline TwoInts gather_rows(const uint8_t* first, const uint8_t* second, const uint32_t* offsets) {
+  return {load(first + offsets[0]), load(second + offsets[0])};
 }
-inline Floats look_up(const float* table, Ints index) { return table[index]; }
+// The 2 halves at each offset.
+inline Ints gather_2_halves(const uint16_t* row, const uint32_t* offsets) {
+  return load(row + offsets[0]);
+}
+// The same, and the 2 that follow them.
+inline TwoInts gather_4_halves(const uint16_t* row, const uint32_t* offsets) {
+  return {load(row + offsets[0]), load(row + offsets[0] + 2)};
+}
 
 // Pixels. The fourth byte is unspecified in results and ignored in arguments.
 inline Ints pack_saturated(Ints a, Ints b, Ints c) {
@@ -55,6 +79,7 @@ inline Ints pack_saturated(Ints a, Ints b, Ints c) {
   return level(a) | level(b) << 8 | level(c) << 16;
 }
 inline Ints reverse_channels(Ints a) { return (a >> 16 & 0xff) | (a & 0xff00) | (a & 0xff) << 16; }
+inline Ints load_3_bytes(const uint8_t* from) { return from[0] | from[1] << 8 | from[2] << 16; }
 inline void store_1_byte(uint8_t* to, Ints a) { *to = uint8_t(a); }
 inline void store_3_bytes(uint8_t* to, Ints a) { std::memcpy(to, &a, 3); }
 

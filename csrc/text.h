@@ -1,13 +1,20 @@
-// Options given by name.
+// Options given by name, and numbers in error messages.
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <iterator>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace fsad {
+
+inline std::string number_text(double number) {
+  char text[32];
+  std::snprintf(text, sizeof text, "%g", number);
+  return text;
+}
 
 // The position of `name` in `choices`, as a T. The error for an unknown name lists the choices.
 template <class T, class Names>
