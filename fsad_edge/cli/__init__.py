@@ -1,0 +1,31 @@
+"""The `fsad` command."""
+
+from typing import Any
+
+import click
+
+from fsad_edge import __version__
+from fsad_edge.cli.check import check
+from fsad_edge.cli.errors import Failure
+from fsad_edge.cli.info import info
+from fsad_edge.cli.train import train
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when a reader such as `head` has had enough
+        except (OSError, ValueError) as error:
+            raise Failure(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="fsad")
+def main() -> None:
+    """Tell live faces from prints and screens."""
+
+
+for command in (check, info, train):
+    main.add_command(command)

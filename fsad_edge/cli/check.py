@@ -1,0 +1,130 @@
+"""`fsad check`."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from PIL import Image
+
+from fsad_edge import Detector, Frame, ModelError, Reason, Result, Verdict, annotate
+from fsad_edge.cli.errors import Failure
+from fsad_edge.files import pictures_in, refuse_existing, write_atomically
+from fsad_edge.finder import DEFAULT_FACE
+from fsad_edge.pictures import decode
+
+MAX_PIXELS = 2**28  # 268 megapixels; the largest phone cameras save 200
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=Path)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+@click.option(
+    "--annotate",
+    "annotate_to",
+    type=Path,
+    help="Save pictures with box and verdict: a picture's name for one file, or a folder.",
+)
+@click.option("--overwrite", is_flag=True, help="Let --annotate replace files.")
+@click.option("--model", type=Path, help="A model file.  [default: embedded]")
+@click.option("--finder", type=Path, help="A face finder's folder.  [default: embedded]")
+@click.option("--threshold", type=float, help="The lowest live score.  [default: the model's]")
+@click.option(
+    "--min-face",
+    default=DEFAULT_FACE,
+    show_default=True,
+    help="The smallest face to look for, as a share of the picture's long side.",
+)
+@click.pass_context
+def check(
+    context: click.Context,
+    paths: tuple[Path, ...],
+    as_json: bool,
+    annotate_to: Path | None,
+    overwrite: bool,
+    model: Path | None,
+    finder: Path | None,
+    threshold: float | None,
+    min_face: float,
+) -> None:
+    """Judge the largest face in each picture. PATHS are files, or folders of them.
+
+    Exits with 0 if every picture is live, 1 if one is not, and 2 on an error.
+    """
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow refuses twice this
+    warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+    detector = Detector(model, finder=finder, threshold=threshold, min_face=min_face)
+    inputs = list(_expanded(paths, annotate_to))
+    copies = _copy_paths(paths, inputs, annotate_to) if annotate_to else {}
+    status = 0
+    for path, _ in inputs:
+        try:
+            if path.is_dir():
+                next(path.iterdir(), None)  # raises the cause, if the folder is locked
+                raise FileNotFoundError(f"expected pictures in {path}, found none")
+            rgb = decode(path)
+            result = detector.check(Frame(rgb, "rgb"))
+        except ModelError:
+            raise
+        except (OSError, ValueError) as error:
+            result = Result(Verdict.INCONCLUSIVE, reasons=(Reason.UNREADABLE,), error=str(error))
+        if as_json:
+            click.echo(json.dumps({"path": str(path), **result.to_dict()}))
+        elif not result.error:
+            click.echo(_line(path, result))
+        problem = result.error
+        if not problem and (copy := copies.get(path)):
+            try:
+                refuse_existing(copy, overwrite)
+                write_atomically(copy, annotate.annotated(rgb, result, copy.suffix))
+            except OSError as error:
+                problem = str(error)
+        if problem:
+            Failure(problem).show()
+        status = max(status, Failure.exit_code if problem else int(not result))
+    context.exit(status)
+
+
+def _line(path: Path, result: Result) -> str:
+    name = click.format_filename(path)
+    # A line break in a file's name must not be able to forge a verdict.
+    shown = name if name.isprintable() else repr(name)
+    return "  ".join([f"{shown}: {annotate.caption(result)}", *(r.hint for r in result.reasons)])
+
+
+def _expanded(paths: tuple[Path, ...], copies: Path | None) -> Iterator[tuple[Path, Path]]:
+    """Each picture with the name of its annotated copy. An empty folder stands for itself."""
+    for path in paths:
+        found = list(pictures_in(path)) if path.is_dir() else []
+        if copies and path.resolve() in copies.resolve().parents:
+            found = [p for p in found if copies.resolve() not in p.resolve().parents]
+        base = path if len(paths) == 1 else path.parent
+        yield from [(p, p.relative_to(base)) for p in found] or [(path, Path(path.name))]
+
+
+def _copy_paths(
+    paths: tuple[Path, ...], inputs: list[tuple[Path, Path]], target: Path
+) -> dict[Path, Path]:
+    if target.suffix.lower() in annotate.FORMATS and not target.is_dir():
+        if len(paths) > 1 or paths[0].is_dir():
+            raise ValueError(
+                f"expected --annotate to name a folder for many pictures, got {target}"
+            )
+        copies = {paths[0]: target}
+    else:
+        copies, taken = {}, set()
+        for path, name in inputs:
+            stem = name.stem if name.suffix.lower() in annotate.FORMATS else name.name
+            suffix = name.name.removeprefix(stem) or ".jpg"
+            copy, number = target / name.parent / f"{stem}{suffix}", 1
+            while copy in taken:
+                number += 1
+                copy = copy.with_name(f"{stem}-{number}{suffix}")
+            copies[path] = copy
+            taken.add(copy)
+    originals = {path.resolve() for path, _ in inputs}
+    for copy in copies.values():
+        if copy.resolve() in originals:
+            raise ValueError(f"--annotate would draw over {copy}, an input: choose another place")
+    return copies

@@ -1,0 +1,92 @@
+"""`fsad train`."""
+
+import logging
+from pathlib import Path
+
+import click
+
+from fsad_edge.cli.errors import Failure
+from fsad_edge.files import refuse_existing
+
+
+@click.command()
+@click.argument("data", nargs=-1, required=True)
+@click.option(
+    "--model",
+    type=click.Choice(["edge", "finder"]),
+    default="edge",
+    show_default=True,
+    help="The small liveness network, or the face finder.",
+)
+@click.option("--out", type=Path, required=True, help="The model file; for a finder, a folder.")
+@click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
+@click.option("--work", type=Path, help="For caches, logs and checkpoints.  [default: OUT.work]")
+@click.option("--steps", type=click.IntRange(1), default=10_000, show_default=True, help="Batches.")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@click.option("--workers", type=click.IntRange(0), default=0, help="Processes that make examples.")
+@click.option("--backgrounds", multiple=True, help="Pictures with no faces. Repeatable.")
+@click.option("--faces", multiple=True, help="edge: further live faces. Repeatable.")
+@click.option(
+    "--validate",
+    multiple=True,
+    help="edge: a camera to leave out of the fit and set the threshold on. Repeatable.",
+)
+@click.option(
+    "--pretrained",
+    help="edge: a file of backbone weights, or 'none'.  [default: ImageNet's, downloaded by timm]",
+)
+@click.option("--finder", type=Path, help="edge: a face finder's folder.  [default: embedded]")
+@click.option("--terms", help="edge: the terms of use of the data, to record in the model.")
+@click.option("--labeller", type=Path, help="finder: the YuNet file that labels the faces.")
+def train(
+    data: tuple[str, ...],
+    model: str,
+    out: Path,
+    overwrite: bool,
+    work: Path | None,
+    steps: int,
+    seed: int,
+    workers: int,
+    backgrounds: tuple[str, ...],
+    faces: tuple[str, ...],
+    validate: tuple[str, ...],
+    pretrained: str | None,
+    finder: Path | None,
+    terms: str | None,
+    labeller: Path | None,
+) -> None:
+    """Train a model. Run the same command again to resume after an interruption.
+
+    For edge, DATA are folders shaped CAMERA/live/... and CAMERA/attack/..., or NUAA. For finder,
+    they are any pictures of faces. Pictures are given as folders, files or quoted glob patterns.
+    """
+    refuse_existing(out, overwrite)
+    try:
+        from fsad_edge.training.edge.train import train_edge
+        from fsad_edge.training.finder.train import train_finder
+        from fsad_edge.training.fitting import Run
+    except ImportError as error:
+        raise Failure(
+            f'training needs the train extra ({error}): in the checkout, pip install ".[train]"'
+        ) from error
+    log = logging.getLogger("fsad_edge")
+    log.setLevel(logging.INFO)
+    log.handlers = [logging.StreamHandler()]
+    run = Run(work or out.with_name(f"{out.name}.work"), steps, seed, workers)
+    if model == "edge":
+        train_edge(
+            data,
+            out,
+            run,
+            faces=faces,
+            backgrounds=backgrounds,
+            validate=validate,
+            pretrained=pretrained,
+            finder=finder,
+            terms=terms,
+        )
+    elif labeller and backgrounds:
+        train_finder(data, backgrounds, labeller, out, run)
+    else:
+        raise click.UsageError("--model finder needs --labeller and --backgrounds")
+    click.echo(f"wrote {out}")

@@ -1,0 +1,126 @@
+"""The detector: find faces, gate them, score them."""
+
+import os
+from collections.abc import Iterable
+from numbers import Real
+
+import numpy as np
+
+from fsad_edge import boxes, gates
+from fsad_edge.finder import DEFAULT_FACE, Finder, Point
+from fsad_edge.frame import Box, Frame, checked_box
+from fsad_edge.inputs import Picture, as_frame, is_encoded
+from fsad_edge.liveness import DEFAULT_MODEL, LivenessModel
+from fsad_edge.model_file import Description
+from fsad_edge.result import Reason, Result, Verdict
+from fsad_edge.runtime import DEVICES
+
+RIVAL_WIDTH = 0.7  # a second face this wide beside the first could be the one a recogniser picks
+
+
+class Detector:
+    """Tells a live face from a print or screen. One detector serves any number of threads.
+
+    Args:
+        model: A model file; the default is embedded.
+        device: "cpu", or "auto" to choose. The `device` attribute names the one in use.
+        threads: How many threads one check may use.
+        threshold: The lowest `live_score` that is live; the default is the model's own.
+        finder: A folder that `fsad train --model finder` wrote; the default is embedded.
+        min_face: The smallest face to look for, as a share of the frame's long side.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        device: str = "cpu",
+        threads: int = 1,
+        threshold: float | None = None,
+        finder: str | os.PathLike[str] | None = None,
+        min_face: float = DEFAULT_FACE,
+    ) -> None:
+        if device not in (*DEVICES, "auto"):
+            raise ValueError(
+                f"expected device to be {' or '.join(DEVICES)} or auto, got {device!r}"
+            )
+        if not isinstance(threads, int) or not 1 <= threads <= 256:
+            raise ValueError(
+                f"expected threads to be a whole number from 1 to 256, got {threads!r}"
+            )
+        if threshold is not None and not (isinstance(threshold, Real) and 0 < float(threshold) < 1):
+            raise ValueError(f"expected a threshold above 0 and below 1, got {threshold!r}")
+        self.device = DEVICES[0] if device == "auto" else device
+        self._model = LivenessModel(DEFAULT_MODEL if model is None else model, threads)
+        self._finder = Finder(finder, min_face=min_face, threads=threads)
+        self._threshold = self.model.threshold if threshold is None else float(threshold)
+
+    @property
+    def model(self) -> Description:
+        """What the model's file says of it: name, views, threshold, metrics and provenance."""
+        return self._model.description
+
+    @property
+    def threshold(self) -> float:
+        return self._threshold
+
+    def check(self, frame: Picture, box: Box | None = None) -> Result:
+        """Judge the largest face, or the one in `box` (x, y, width, height in the upright frame).
+
+        `frame` is a BGR or BGRA array, a Frame, a Pillow image, a path or an encoded file's bytes.
+        """
+        frame = as_frame(frame)
+        if box is not None:
+            return self._judge(frame, checked_box(box, frame), None)
+        faces = self._finder.find(frame, at_least=RIVAL_WIDTH)
+        if not faces:
+            return Result(Verdict.NO_FACE)
+        first, *others = faces
+        result = self._judge(frame, first.box, first.points)
+        if result.is_live and any(
+            _is_reproduction(self._judge(frame, face.box, face.points))
+            for face in others
+            if face.box[2] >= RIVAL_WIDTH * first.box[2]
+        ):
+            # No score either: an app that applies its own threshold must not let this through.
+            reasons = (Reason.SPOOF_NEARBY,)
+            return Result(Verdict.INCONCLUSIVE, None, result.box, reasons, result.points)
+        return result
+
+    def check_all(self, frame: Picture) -> list[Result]:
+        """Judge every face on its own, largest first."""
+        frame = as_frame(frame)
+        return [self._judge(frame, face.box, face.points) for face in self._finder.find(frame)]
+
+    def check_batch(self, frames: Iterable[Picture]) -> list[Result]:
+        """`check` each frame. A file that cannot be read is inconclusive, with its `error`."""
+        is_one_array = isinstance(frames, np.ndarray) and frames.ndim < 4
+        if is_one_array or is_encoded(frames) or not isinstance(frames, Iterable):
+            raise TypeError(
+                f"expected a list of frames, got one {type(frames).__name__}: use check for that"
+            )
+        results = []
+        for index, picture in enumerate(frames):
+            try:
+                frame = as_frame(picture)
+            except (OSError, TypeError, ValueError) as error:
+                if not is_encoded(picture):
+                    raise type(error)(f"frame {index}: {error}") from error
+                reasons = (Reason.UNREADABLE,)
+                results.append(Result(Verdict.INCONCLUSIVE, reasons=reasons, error=str(error)))
+            else:
+                results.append(self.check(frame))
+        return results
+
+    def _judge(self, frame: Frame, face: Box, points: tuple[Point, ...] | None) -> Result:
+        box = boxes.visible_pixels(face, frame)
+        if reasons := gates.refusals(frame, face, points):
+            return Result(Verdict.INCONCLUSIVE, None, box, reasons, points)
+        score = self._model.score(frame, box)
+        verdict = Verdict.LIVE if score >= self._threshold else Verdict.SPOOF
+        return Result(verdict, score, box, (), points)
+
+
+def _is_reproduction(rival: Result) -> bool:
+    """A face with no colour, beside one that has it, is a black-and-white print."""
+    return rival.verdict is Verdict.SPOOF or Reason.COLORLESS in rival.reasons

@@ -1,0 +1,157 @@
+"""The face finder: one network proposes faces on a thumbnail, a second looks closely at each."""
+
+import math
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from fsad_edge import boxes, model_file, ops
+from fsad_edge.frame import Box, Frame
+from fsad_edge.runtime import Network, Tensor
+
+DEFAULT_FINDER = model_file.EMBEDDED / "finder"
+PROPOSER_FILE, REFINER_FILE = "proposer.onnx", "refiner.onnx"
+SMALLEST_FACE, DEFAULT_FACE = 0.01, 0.1  # as shares of the frame's long side
+
+# The proposer sees a pyramid of thumbnails, and in each only faces of about 10 to 50 pixels.
+STRIDE = 8
+ANCHOR = 24.0
+PROPOSED_PIXELS = 12.8  # the width that `min_face` has in the first thumbnail
+PYRAMID_STEP = 3
+LAST_LEVEL_SIDE = 48
+PROPOSER_TAPS = 2
+
+REFINER_SIZE = 48
+REFINER_CONTEXT = 1.6
+REFINER_TAPS = 3
+
+SAME_FACE = 0.3  # boxes that overlap more than this show one face
+SETTLED = 0.65  # a box that overlaps its proposal less than this is looked at again
+MAX_PROPOSALS = 512
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Face:
+    """`points` are the eyes, the nose tip and the mouth corners, pairs from the frame's left."""
+
+    box: Box
+    points: tuple[Point, ...]
+    score: float
+
+
+class Finder:
+    """Finds faces from `min_face` of the frame's long side up to larger than the frame.
+
+    Halving `min_face` quadruples the cost of the search. `model` is a folder that
+    `fsad train --model finder` wrote; the default is embedded.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        min_face: float = DEFAULT_FACE,
+        threads: int = 1,
+    ) -> None:
+        if not SMALLEST_FACE <= min_face <= 1:
+            raise ValueError(
+                f"expected min_face as a share of the frame's long side, from {SMALLEST_FACE} "
+                f"to 1, got {min_face!r}"
+            )
+        folder = DEFAULT_FINDER if model is None else Path(model)
+        self._proposer, proposing = model_file.load(
+            folder / PROPOSER_FILE, model_file.PROPOSER, threads
+        )
+        self._refiner, self.description = model_file.load(
+            folder / REFINER_FILE, model_file.REFINER, threads
+        )
+        self._least_proposal = proposing.threshold
+        self._min_face = min_face
+
+    def find(self, frame: Frame, at_least: float = 0.0) -> list[Face]:
+        """Faces, largest first. Those under `at_least` times the largest may be left out."""
+        faces: list[Face] = []
+        worthwhile = 0.0
+        for proposal in propose(self._proposer, frame, self._least_proposal, self._min_face):
+            if proposal[2] < worthwhile or _is_among(proposal, faces):
+                continue
+            face = self.refine(frame, proposal)
+            if face and not _is_among(face.box, faces):
+                faces.append(face)
+                # A proposal's size is rough, so leave room for one that is much too small.
+                worthwhile = max(worthwhile, 0.6 * at_least * face.box[2])
+        return sorted(faces, key=lambda face: boxes.side(face.box), reverse=True)
+
+    def refine(self, frame: Frame, rough: Box) -> Face | None:
+        """The face at about `rough`, if there is one."""
+        threshold = self.description.threshold
+        face = self._look(frame, rough)
+        if face.score >= threshold / 4 and _is_unsettled(face, rough) and _shows(frame, face.box):
+            face = self._look(frame, face.box)
+        return face if face.score >= threshold and _shows(frame, face.box) else None
+
+    def _look(self, frame: Frame, rough: Box) -> Face:
+        output = self._refiner.run({"image": refiner_input(frame, rough)[None]})
+        logit, dx, dy, log_width, log_height, *points = output[0].tolist()
+        (x, y), side = boxes.center(rough), boxes.side(rough)
+        width, height = side * _growth(log_width), side * _growth(log_height)
+        return Face(
+            boxes.centered(x + dx * side, y + dy * side, width, height),
+            tuple((x + points[i] * side, y + points[i + 1] * side) for i in range(0, 10, 2)),
+            0.5 + 0.5 * math.tanh(logit / 2),
+        )
+
+
+def refiner_input(frame: Frame, rough: Box) -> Tensor:
+    reach = REFINER_CONTEXT * boxes.side(rough)
+    region = boxes.centered(*boxes.center(rough), reach, reach)
+    return ops.crop_tensor(frame, region, (REFINER_SIZE, REFINER_SIZE), taps=REFINER_TAPS)
+
+
+def propose(proposer: Network, frame: Frame, threshold: float, min_face: float) -> list[Box]:
+    """Squares that may hold a face, likeliest first."""
+    least_logit = math.log(threshold / (1 - threshold))
+    scale = PROPOSED_PIXELS / min_face / max(frame.width, frame.height)
+    cells: list[tuple[float, Box]] = []
+    while True:
+        size = max(1, round(frame.width * scale)), max(1, round(frame.height * scale))
+        thumbnail = ops.crop_tensor(frame, None, size, taps=PROPOSER_TAPS)
+        grid = proposer.run({"image": thumbnail[None]})[0]
+        rows, columns = np.nonzero(grid[0] > least_logit)
+        for row, column, (logit, dx, dy, log_side) in zip(
+            rows.tolist(), columns.tolist(), grid[:, rows, columns].T.tolist(), strict=True
+        ):
+            x = min(max((column + dx) * STRIDE / size[0], 0), 1) * frame.width
+            y = min(max((row + dy) * STRIDE / size[1], 0), 1) * frame.height
+            side = ANCHOR * _growth(log_side) / scale
+            cells.append((logit, boxes.centered(x, y, side, side)))
+        if min(size) <= LAST_LEVEL_SIDE:
+            break
+        scale /= PYRAMID_STEP
+    kept: list[Box] = []
+    for _, box in sorted(cells, reverse=True):
+        if all(boxes.overlap(box, other) <= SAME_FACE for other in kept):
+            kept.append(box)
+            if len(kept) == MAX_PROPOSALS:
+                break
+    return kept
+
+
+def _growth(log_ratio: float) -> float:
+    return math.exp(min(max(log_ratio, -2.0), 2.0))
+
+
+def _is_among(box: Box, faces: list[Face]) -> bool:
+    return any(boxes.overlap(box, face.box) > SAME_FACE for face in faces)
+
+
+def _is_unsettled(face: Face, rough: Box) -> bool:
+    return boxes.overlap(face.box, rough) < SETTLED
+
+
+def _shows(frame: Frame, box: Box) -> bool:
+    return boxes.shared_area(box, (0, 0, frame.width, frame.height)) > 0
