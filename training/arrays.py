@@ -1,0 +1,23 @@
+"""The array types of the training code, and reading a picture into one."""
+
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from fsad_edge.pictures import decode
+
+Image = NDArray[Any]  # (height, width, 3) BGR; OpenCV's stubs know no narrower element type
+Floats = NDArray[np.floating[Any]]
+Random = np.random.Generator
+
+
+def read_bgr(path: Path) -> Image:
+    """Decoded by the SDK's own reader, so that training sees what `Detector.check` would."""
+    return cv2.cvtColor(decode(path), cv2.COLOR_RGB2BGR)
+
+
+def log_uniform(random: Random, low: float, high: float) -> float:
+    return float(low * (high / low) ** random.random())

@@ -1,0 +1,1 @@
+"""Training `edge`, the small two-view liveness network."""

@@ -1,0 +1,43 @@
+"""Model-labelled faces: YuNet supplies the boxes and points that the finder learns."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from fsad_edge.training.arrays import Floats, Image
+from fsad_edge.training.face_cache import COLUMNS, POINTS, SCORE, find_faces
+
+DOUBTFUL = 0.3  # from here up a detection is never used as background
+CERTAIN = 0.6  # from here up it is a face
+LONG_SIDE = 384
+CLOSE_UP_SIDE = 96
+
+
+def label_faces(paths: Sequence[Path], yunet: Path, work: Path) -> dict[Path, Floats]:
+    checksum = zlib.crc32(yunet.read_bytes())
+    detector = cv2.FaceDetectorYN.create(str(yunet), "", (32, 32), DOUBTFUL)
+
+    def detect(image: Image, long_side: int, margin: int) -> Floats:
+        scale = long_side / max(image.shape[:2])
+        small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        small = cv2.copyMakeBorder(small, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
+        detector.setInputSize(small.shape[1::-1])
+        found = detector.detect(small)[1]
+        faces = np.zeros((0, COLUMNS)) if found is None else found.astype(float)
+        faces[:, :2] -= margin
+        faces[:, POINTS] -= margin
+        faces[:, :SCORE] /= scale
+        return faces
+
+    def find(image: Image) -> Floats:
+        # Small pictures are mostly close-ups, which YuNet sees best shrunk and with a margin.
+        if max(image.shape[:2]) <= 256:
+            faces = detect(image, CLOSE_UP_SIDE, 16)
+            if (faces[:, SCORE] >= CERTAIN).any():
+                return faces
+        return detect(image, LONG_SIDE, 0)
+
+    return find_faces(paths, find, work / f"yunet-{checksum:08x}.sqlite")

@@ -1,0 +1,1 @@
+"""Simulated cameras, prints and screens."""

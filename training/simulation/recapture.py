@@ -1,0 +1,158 @@
+"""Staging an attack: a print, a cut-out or a screen, held up in a room."""
+
+import cv2
+import numpy as np
+
+from fsad_edge import boxes, ops
+from fsad_edge.training.arrays import Image, Random, log_uniform
+from fsad_edge.training.simulation import media
+from fsad_edge.training.simulation.paint import Size, blended, blurred, shaded
+from fsad_edge.training.simulation.shot import Shot
+
+STAGE = 3.0  # the simulated frame's side, in face sides
+
+
+def recapture(victim: Shot, room: Image, side: float, random: Random) -> Shot:
+    """An attack with the victim's face `side` pixels wide. A quarter show no edge."""
+    is_screen = random.random() < 0.45
+    fills_frame = random.random() < 0.25
+    reach = np.full(4, STAGE / 2)
+    if not fills_frame:
+        reach = random.uniform([0.55, 0.7, 0.55, 0.7], [1.3, 1.4, 1.3, 1.9])
+    picture = victim.framed(reach, side).varied(random)
+    stage = _backdrop(room, (round(STAGE * side),) * 2, random)
+    if fills_frame:
+        image = picture.image
+        image = (
+            media.on_screen(image, stage, random) if is_screen else media.on_paper(image, random)
+        )
+        return Shot(image, picture.face)
+    if is_screen:
+        item, mask = _device(picture, stage, random)
+        # The camera exposes for the screen, which leaves the room dark.
+        stage = cv2.convertScaleAbs(stage, alpha=random.uniform(0.3, 1.1))
+    elif random.random() < 0.3:
+        item = Shot(media.on_paper(picture.image, random), picture.face)
+        mask = _silhouette(picture, random.uniform(0.5, 0.72), random.random() < 0.4, random)
+    else:
+        item, mask = _sheet(picture, random)
+    return _held_up(item, mask, stage, random)
+
+
+def moved_into(room: Image, person: Shot, random: Random) -> Shot:
+    """A live person before another background, so that a busy room is no sign of an attack."""
+    mask = _silhouette(person, random.uniform(0.75, 0.95), True, random)
+    soft = cv2.blur(mask, (round(person.side * 0.3) + 1,) * 2)
+    return Shot(blended(person.image, _backdrop(room, person.size, random), soft), person.face)
+
+
+def _backdrop(room: Image, size: Size, random: Random) -> Image:
+    height, width = room.shape[:2]
+    side = min(height, width) * random.uniform(0.5, 1)
+    region = random.uniform(0, width - side), random.uniform(0, height - side), side, side
+    return ops.crop(room, region, size, "bgr", taps=2)
+
+
+def _bordered(shot: Shot, widths: list[float], color: list[float]) -> Shot:
+    """`widths` are left, top, right and bottom, in face sides."""
+    left, top, right, bottom = (round(width * shot.side) for width in widths)
+    image = cv2.copyMakeBorder(
+        shot.image, top, bottom, left, right, cv2.BORDER_CONSTANT, value=color
+    )
+    x, y, width, height = shot.face
+    return Shot(image, (x + left, y + top, width, height))
+
+
+def _device(picture: Shot, room: Image, random: Random) -> tuple[Shot, Image]:
+    if random.random() < 0.5:  # a gallery's bars, with its icons and text
+        bar, shade = random.uniform(0.15, 0.9), 240.0 if random.random() < 0.3 else 5.0
+        upright = random.random() < 0.75
+        picture = _bordered(picture, [0, bar, 0, bar] if upright else [bar, 0, bar, 0], [shade] * 3)
+        for share in (0.06, 0.96):
+            text = "".join(map(chr, random.integers(32, 127, random.integers(14))))
+            origin = int(random.integers(picture.size[0] // 2)), int(share * picture.size[1])
+            cv2.putText(picture.image, text, origin, 0, picture.side / 250, [255 - shade] * 3)
+    lit = Shot(media.on_screen(picture.image, room, random), picture.face)
+    bezel, chin = log_uniform(random, 0.03, 0.2), random.uniform(1, 3)
+    shade = random.uniform(170, 240) if random.random() < 0.1 else random.uniform(3, 45)
+    item = _bordered(lit, [bezel, bezel * chin] * 2, (shade + random.normal(0, 3, 3)).tolist())
+    if random.random() < 0.5:  # a case or a metal rim
+        item = _bordered(
+            item, [random.uniform(0.01, 0.04)] * 4, random.uniform(20, 160, 3).tolist()
+        )
+    radius, (width, height) = max(1, round(item.side * random.uniform(0.02, 0.2))), item.size
+    mask = np.zeros((height, width), np.uint8)
+    inner = (radius, radius), (width - radius, height - radius)
+    cv2.rectangle(mask, *inner, (255,), cv2.FILLED)
+    cv2.rectangle(mask, *inner, (255,), 2 * radius)
+    return item, mask
+
+
+def _sheet(picture: Shot, random: Random) -> tuple[Shot, Image]:
+    if random.random() < 0.55:
+        margins = log_uniform(random, 0.04, 0.5) * random.uniform(0.5, 1.5, 4)
+        picture = _bordered(picture, margins.tolist(), [255.0] * 3)
+    item = Shot(media.on_paper(picture.image, random), picture.face)
+    return item, np.full(item.image.shape[:2], 255, np.uint8)
+
+
+def _silhouette(shot: Shot, radius: float, shoulders: bool, random: Random) -> Image:
+    """A head of `radius` face sides, with the uneven edge of scissors."""
+    (x, y), side = boxes.center(shot.face), shot.side
+    angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
+    radii = radius * side * (1 + random.normal(0, 0.025, 20))
+    head = np.stack([x + radii * np.cos(angles), y - 0.1 * side + 1.3 * radii * np.sin(angles)], 1)
+    mask = np.zeros(shot.image.shape[:2], np.uint8)
+    cv2.fillPoly(mask, [head.astype(np.int32)], (255,))
+    if shoulders:
+        body = np.array([[-0.45, 0.4], [0.45, 0.4], [1.4, 1], [1.7, 3], [-1.7, 3], [-1.4, 1]])
+        cv2.fillPoly(mask, [(body * side + (x, y)).astype(np.int32)], (255,))
+    return mask
+
+
+def _held_up(item: Shot, mask: Image, stage: Image, random: Random) -> Shot:
+    size = stage.shape[1::-1]
+    middle = np.array(size) / 2 + random.normal(0, 0.15 * item.side, 2)
+    angle = random.normal(0, 0.11)
+    cos, sin = np.cos(angle), np.sin(angle)
+    tilt_x, tilt_y = random.normal(0, 0.05 / item.side, 2)
+    pose = np.array([[cos, -sin, 0], [sin, cos, 0], [tilt_x, tilt_y, 1]])
+    x, y = boxes.center(item.face)
+    matrix = _shift(*middle) @ pose @ _shift(-x, -y)
+    placed = cv2.warpPerspective(item.image, matrix, size)
+    mask = cv2.warpPerspective(mask, matrix, size)
+    if random.random() < 0.5:
+        stage = blurred(stage, random.uniform(0.6, 2.5))
+    if random.random() < 0.5:
+        drop = cv2.warpAffine(
+            cv2.resize(mask, (32, 32)), _shift(*random.normal(0, 1, 2))[:2], (32, 32)
+        )
+        stage = shaded(stage, 1 - drop[..., None] / 255 * random.uniform(0.2, 0.6))
+    shot = Shot(blended(placed, stage, mask), boxes.centered(middle[0], middle[1], *item.face[2:]))
+    if random.random() < 0.45:
+        _add_fingers(shot, mask, random)
+    return shot
+
+
+def _shift(x: float, y: float) -> Image:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
+
+
+def _add_fingers(shot: Shot, mask: Image, random: Random) -> None:
+    skin = np.array([0.58, 0.72, 1]) * random.uniform(60, 220) * np.exp(random.normal(0, 0.05, 3))
+    width = max(2, round(shot.side * random.uniform(0.12, 0.32)))
+    for outward in (-1, 1):
+        top = random.uniform(0.3, 0.8) * shot.size[1]
+        slope = random.normal(0.4, 0.4)
+        for finger in range(random.integers(5)):
+            y = round(top + finger * width * 1.1)
+            covered = np.flatnonzero(mask[y : y + 1])
+            if len(covered):
+                tip = covered[0 if outward < 0 else -1] - outward * width * random.uniform(0, 0.5)
+                ends = (
+                    (round(tip), y),
+                    (round(tip + outward * 3 * width), round(y + slope * 3 * width)),
+                )
+                for share, light in ((1, 0.65), (0.75, 0.85), (0.4, 1)):  # rounded by shading
+                    thickness = max(1, round(width * share))
+                    cv2.line(shot.image, *ends, (skin * light).tolist(), thickness, cv2.LINE_AA)
