@@ -22,7 +22,8 @@ else()
 endif()
 
 if(FSAD_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow
+                      -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

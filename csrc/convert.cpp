@@ -1,6 +1,7 @@
 #include "convert.h"
 
 #include <cmath>
+#include <vector>
 
 #include "dispatch.h"
 
@@ -72,17 +73,18 @@ bool convert_directly(const Frame& frame, const Box& box, const Output& output) 
   const Channel& first = frame.channels[0];
   const bool gapless =
       !frame.yuv && first.y.direction * first.y.step == output.width * first.x.step;
-  const int rows_per_run = gapless ? output.height : 1;
-  Run run = {
-      *packing, {}, ptrdiff_t(output.width) * rows_per_run, frame.yuv ? &*frame.yuv : nullptr};
-  const auto convert_run = kernels().convert_run;
-  for (int y = 0; y < output.height; y += rows_per_run) {
-    for (int i = 0; i < 3; ++i) {
-      const Channel& channel = frame.channels[i];
-      run.channels[i] = channel.data + channel.x.offset(left) + channel.y.offset(top + y);
-    }
-    convert_run(run, output, ptrdiff_t(y) * output.width);
+  std::vector<Run> runs(gapless ? 1 : output.height);
+  for (int y = 0; y < int(runs.size()); ++y) {
+    const auto start = [&](int index) {
+      const Channel& channel = frame.channels[index];
+      return channel.data + channel.x.offset(left) + channel.y.offset(top + y);
+    };
+    runs[y] = {start(0), start(1), start(2)};
   }
+  const ptrdiff_t length = ptrdiff_t(output.width) * (gapless ? output.height : 1);
+  kernels().convert_runs({*packing, frame.yuv ? &*frame.yuv : nullptr, runs.data(),
+                          int(runs.size()), length, first.x.step},
+                         output);
   return true;
 }
 

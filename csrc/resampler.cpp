@@ -33,6 +33,7 @@ Resampler::Resampler(const Frame& frame, const Box& box, int width, int height, 
   if (lines_are_columns_) std::swap(along_, across_);
   if (along_.count == 0) across_.count = 0;
   if (across_.count == 0) return;
+  job_.lines = across_.count;
   job_.count = along_.count;
   job_.padded_count = (along_.count + kMaxLanes - 1) / kMaxLanes * kMaxLanes;
   job_.yuv = frame.yuv ? &*frame.yuv : nullptr;

@@ -31,7 +31,7 @@ inline Ints yuv_to_rgb(Ints y, Ints uv, const YuvMatrix& matrix) {
   const auto level = [&](int u_factor, int v_factor) {
     const int offset = (1 << (kBits - 1)) - kNeutral * (u_factor + v_factor) -
                        (matrix.black << kYuvFractionBits) * matrix.luma;
-    return shift_right<kBits>(luma + dot_halves(uv, halves(u_factor, v_factor)) + splat(offset));
+    return shift_right<kBits>(luma + (dot_halves(uv, halves(u_factor, v_factor)) + splat(offset)));
   };
   return pack_saturated(level(0, matrix.v_red), level(matrix.u_green, matrix.v_green),
                         level(matrix.u_blue, 0));
@@ -68,15 +68,14 @@ inline Ints rgb_to_hsv(Ints rgb) {
   const Ints sixths =
       if_equal(value, r, g - b,
                if_equal(value, g, b - r + shift_left<1>(spread), r - g + shift_left<2>(spread)));
-  // One division serves both quotients.
-  const Floats v = to_floats(value), s = to_floats(spread);
-  const Floats inverse = splat(1.0f) / to_floats(max(dot_halves(value, spread), splat(1)));
-  const Ints saturation = truncate(s * s * splat(255.0f) * inverse + splat(0.5f));
-  // A whole turn is added so that truncation rounds, and taken off again where the hue is positive.
-  const Ints turned = truncate(to_floats(sixths) * v * splat(30.0f) * inverse + splat(180.5f));
-  const Ints hue = turned - splat(180);
-  return (hue + (shift_right<31>(hue) & splat(180))) | shift_left<8>(saturation) |
-         shift_left<16>(value);
+  // The divisors are too large to feel the small number, unless they are 0.
+  const Floats tiny = splat(1e-10f), s = to_floats(spread);
+  const Ints saturation = truncate(s * splat(255.0f) / (to_floats(value) + tiny) + splat(0.5f));
+  // A whole turn is added so that truncation rounds, and is taken off where that leaves a positive
+  // hue.
+  const Ints turned = truncate(to_floats(sixths) * splat(30.0f) / (s + tiny) + splat(180.5f));
+  const Ints hue = min_unsigned(turned, turned - splat(180));
+  return hue | shift_left<8>(saturation) | shift_left<16>(value);
 }
 
 // Coefficients from the constant up.

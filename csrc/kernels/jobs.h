@@ -35,12 +35,19 @@ enum class Packing { gray, rgb, bgr, rgba, bgra, planar_yuv, nv12, nv21, yuyv };
 // The fewest pixels that a run may have.
 constexpr int kMinRun = 2 * kMaxLanes;
 
-// Consecutive pixels. In YUV they start on an even pixel, and their count is even.
+// Where consecutive pixels start: R, G, B or Y, U, V of the first.
 struct Run {
+  const uint8_t *a, *b, *c;
+};
+
+// Runs that fill the output one after another. In YUV they start and end between pixel pairs.
+struct ConvertJob {
   Packing packing;
-  const uint8_t* channels[3];  // R, G, B or Y, U, V of the first pixel.
-  ptrdiff_t count;
   const YuvMatrix* yuv;
+  const Run* runs;
+  int run_count;
+  ptrdiff_t length;
+  ptrdiff_t step;  // From pixel to pixel in the first channel.
 };
 
 // Resampling --------------------------------------------------------------------------------------
@@ -72,7 +79,7 @@ struct PlaneJob {
 struct LineJob {
   PlaneJob planes[3];
   int plane_count;
-  int count, padded_count;
+  int lines, count, padded_count;
   const int32_t* channels[3];  // Each channel's row of `sums`.
   const YuvMatrix* yuv;        // Null for RGB.
 };
@@ -113,8 +120,8 @@ struct Kernels {
   void (*resample_line)(const LineJob& job, int line, uint32_t* pixels);
   // Converts `count` RGB pixels and writes them from pixel number `position` of the output on.
   void (*write_pixels)(const uint32_t* pixels, int count, const Output& output, ptrdiff_t position);
-  // Likewise, to interleaved bytes.
-  void (*convert_run)(const Run& run, const Output& output, ptrdiff_t position);
+  // To interleaved bytes only.
+  void (*convert_runs)(const ConvertJob& job, const Output& output);
   // Takes kQualitySide squared RGB pixels.
   QualitySums (*quality_sums)(const uint32_t* pixels);
 

@@ -8,7 +8,7 @@
 
 namespace fsad::FSAD_ISA {
 
-extern const Kernels kKernels = {resample_line, write_pixels, convert_run,  quality_sums,
+extern const Kernels kKernels = {resample_line, write_pixels, convert_runs, quality_sums,
                                  codes_3x3,     pair_samples, circle_codes, label_codes};
 
 }  // namespace fsad::FSAD_ISA

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/color.h"
-#include "kernels/write.h"
+#include "kernels/loop.h"
 
 namespace fsad::FSAD_ISA {
 
@@ -27,6 +27,33 @@ struct Rows {
   }
 };
 
+// Fetches the next line's rows piece by piece while this line is summed. A new frame is not in the
+// cache, and the hardware starts fetching anew for each row.
+class Lookahead {
+ public:
+  Lookahead(const PlaneJob& plane, int line, const LineJob& job)
+      : data_(plane.data),
+        row_offsets_(plane.row_offsets + (line + 1) * plane.row_taps),
+        rows_(plane.row_taps) {
+    const int lines = plane.span / kCacheLine + 1,
+              steps = (job.count + kLanes - 1) / kLanes * plane.taps;
+    piece_ = (lines + steps - 1) / steps * kCacheLine;
+    // Where taps lie further apart than cache lines, most of a row is never read.
+    if (line + 1 < job.lines && lines <= job.count * plane.taps) span_ = plane.span;
+  }
+
+  void step() {
+    for (const int end = done_ + piece_; done_ < end && done_ < span_; done_ += kCacheLine) {
+      for (int row = 0; row < rows_; ++row) prefetch(data_, row_offsets_[row] + done_);
+    }
+  }
+
+ private:
+  const uint8_t* data_;
+  const ptrdiff_t* row_offsets_;
+  int rows_, piece_, span_ = 0, done_ = 0;
+};
+
 // Weighted sums of up to four bytes of each pixel, fed with unsigned halves.
 struct ByteSums {
   // dot_halves is signed, so 32768 comes off each half and is given back here in advance.
@@ -46,10 +73,12 @@ struct ByteSums {
 
 // Reads only the pixels under the taps: the cost does not depend on the size of the source.
 template <int Bytes>
-void sum_picked_pixels(const PlaneJob plane, const Rows& rows, int count, int stride) {
+void sum_picked_pixels(const PlaneJob plane, const Rows& rows, Lookahead ahead, int count,
+                       int stride) {
   for (int x = 0; x < count; x += kLanes) {
     ByteSums total;
     for (int tap = x; tap < plane.taps * stride; tap += stride) {
+      ahead.step();
       Ints even = splat(0), odd = splat(0);
       const auto add = [&](Ints pixels, int row) {
         even = add_weighted_halves(even, low_bytes(pixels), splat(rows.weights[row]));
@@ -110,7 +139,9 @@ void sum_blended_rows(const PlaneJob plane, const Rows& rows, int count, int str
   }
 }
 
-template <int Bytes> void sum_plane(const PlaneJob& plane, int line, int count, int stride) {
+template <int Bytes>
+FSAD_FLATTEN void sum_plane(const PlaneJob& plane, int line, const LineJob& job) {
+  const int count = job.count, stride = job.padded_count;
   const Rows rows(plane, line);
   // Blending this many bytes takes about as long as picking one pixel.
   constexpr int kBytesPerPick = kLanes > 1 ? kLanes : 2;
@@ -118,14 +149,14 @@ template <int Bytes> void sum_plane(const PlaneJob& plane, int line, int count, 
   const int64_t blending = int64_t(plane.span) * rows.count / kBytesPerPick + picks;
   if (rows.near_end || blending < picks * (rows.count + rows.count % 2))
     sum_blended_rows<Bytes>(plane, rows, count, stride);
-  else sum_picked_pixels<Bytes>(plane, rows, count, stride);
+  else sum_picked_pixels<Bytes>(plane, rows, Lookahead(plane, line, job), count, stride);
 }
 
 inline void resample_line(const LineJob& job, int line, uint32_t* pixels) {
   constexpr decltype(&sum_plane<1>) kByBytes[] = {sum_plane<1>, sum_plane<2>, sum_plane<3>,
                                                   sum_plane<4>};
   for (int i = 0; i < job.plane_count; ++i) {
-    kByBytes[job.planes[i].bytes - 1](job.planes[i], line, job.count, job.padded_count);
+    kByBytes[job.planes[i].bytes - 1](job.planes[i], line, job);
   }
   const int32_t *a = job.channels[0], *b = job.channels[1], *c = job.channels[2];
   const int count = job.count;

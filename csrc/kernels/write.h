@@ -2,25 +2,9 @@
 #pragma once
 
 #include "kernels/color.h"
-
-#ifdef __GNUC__
-#define FSAD_FLATTEN __attribute__((flatten))
-#else
-#define FSAD_FLATTEN
-#endif
+#include "kernels/loop.h"
 
 namespace fsad::FSAD_ISA {
-
-// Calls step(i) for vectors that cover 0..count, the last overlapping its neighbour.
-// Needs count >= Width. The step is taken by value, so that its captures stay in registers, and
-// is inlined whole, which compilers otherwise give up on among so many loops.
-template <int Width = kLanes, class Step>
-FSAD_FLATTEN void for_each_vector(ptrdiff_t count, const Step step) {
-  for (ptrdiff_t i = 0, end = count - Width;; i = end) {
-    for (; i <= end; i += Width) step(i);
-    if (i == count) return;
-  }
-}
 
 template <int Channels> void store_interleaved(uint8_t* to, Ints pixels) {
   if constexpr (Channels == 1) store_1_byte(to, pixels);

@@ -20,6 +20,7 @@ inline Floats splat(float value) { return value; }
 template <int Bits> Ints shift_left(Ints a) { return Ints(uint32_t(a) << Bits); }
 template <int Bits> Ints shift_right(Ints a) { return a >> Bits; }
 inline Ints min(Ints a, Ints b) { return a < b ? a : b; }
+inline Ints min_unsigned(Ints a, Ints b) { return uint32_t(a) < uint32_t(b) ? a : b; }
 inline Ints max(Ints a, Ints b) { return a < b ? b : a; }
 inline Ints if_equal(Ints a, Ints b, Ints then, Ints otherwise) {
   return a == b ? then : otherwise;

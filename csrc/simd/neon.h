@@ -35,6 +35,9 @@ inline Ints operator^(Ints a, Ints b) { return {veorq_s32(a.v, b.v)}; }
 template <int Bits> Ints shift_left(Ints a) { return {vshlq_n_s32(a.v, Bits)}; }
 template <int Bits> Ints shift_right(Ints a) { return {vshrq_n_s32(a.v, Bits)}; }
 inline Ints min(Ints a, Ints b) { return {vminq_s32(a.v, b.v)}; }
+inline Ints min_unsigned(Ints a, Ints b) {
+  return {vreinterpretq_s32_u32(vminq_u32(vreinterpretq_u32_s32(a.v), vreinterpretq_u32_s32(b.v)))};
+}
 inline Ints max(Ints a, Ints b) { return {vmaxq_s32(a.v, b.v)}; }
 inline Ints if_equal(Ints a, Ints b, Ints then, Ints otherwise) {
   return {vbslq_s32(vceqq_s32(a.v, b.v), then.v, otherwise.v)};

@@ -20,6 +20,7 @@ inline Ints operator^(Ints a, Ints b) { return {FSAD_MM_BITS(xor)(a.v, b.v)}; }
 template <int Bits> Ints shift_left(Ints a) { return {FSAD_MM(slli_epi32)(a.v, Bits)}; }
 template <int Bits> Ints shift_right(Ints a) { return {FSAD_MM(srai_epi32)(a.v, Bits)}; }
 inline Ints min(Ints a, Ints b) { return {FSAD_MM(min_epi32)(a.v, b.v)}; }
+inline Ints min_unsigned(Ints a, Ints b) { return {FSAD_MM(min_epu32)(a.v, b.v)}; }
 inline Ints max(Ints a, Ints b) { return {FSAD_MM(max_epi32)(a.v, b.v)}; }
 
 inline Floats operator+(Floats a, Floats b) { return {FSAD_MM(add_ps)(a.v, b.v)}; }

@@ -29,10 +29,9 @@ def hsv(r, g, b):
     value = np.maximum(np.maximum(r, g), b)
     spread = value - np.minimum(np.minimum(r, g), b)
     sixths = np.select([value == r, value == g], [g - b, b - r + 2 * spread], r - g + 4 * spread)
-    inverse = f32(1) / np.maximum(value * spread, 1).astype(f32)
-    saturation = (spread * spread * 255).astype(f32) * inverse + f32(0.5)
-    hue = (sixths * value * 30).astype(f32) * inverse + f32(180.5)
-    return levels(hue.astype(int) % 180, saturation.astype(int), value)
+    saturation = np.floor(255 * spread / np.maximum(value, 1) + 0.5)
+    hue = np.floor(30 * sixths / np.maximum(spread, 1) + 0.5)
+    return levels(hue % 180, saturation, value)
 
 
 def polynomial(x, *coefficients):

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+
 from native import reference_color
 from native.reference_color import rounded
 

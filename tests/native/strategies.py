@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from native.reference_crop import YUV_FORMATS
 
 from fsad_edge.frame import Frame
+from native.reference_crop import YUV_FORMATS
 
 COLORS = ("rgb", "bgr", "gray", "ycrcb", "hsv", "yuv", "luv")
 FORMATS = ("bgr", "rgb", "bgra", "rgba", "gray", *YUV_FORMATS)

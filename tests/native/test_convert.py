@@ -3,12 +3,12 @@ import itertools
 import cv2
 import numpy as np
 import pytest
-from native import reference_color, reference_crop
-from native.strategies import COLORS, FORMATS, LAYOUTS, Scene, noise, stored_shape
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fsad_edge import ops
 from fsad_edge.frame import Frame
+from native import reference_color, reference_crop
+from native.strategies import COLORS, FORMATS, LAYOUTS, Scene, noise, stored_shape
 
 pytestmark = pytest.mark.usefixtures("isa")
 

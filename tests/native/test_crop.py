@@ -3,6 +3,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+from fsad_edge import ops
+from fsad_edge.frame import Frame
 from native import reference_crop
 from native.strategies import (
     COLORS,
@@ -16,10 +20,6 @@ from native.strategies import (
     sides,
     stored_shape,
 )
-from numpy.testing import assert_allclose, assert_array_equal
-
-from fsad_edge import ops
-from fsad_edge.frame import Frame
 
 pytestmark = pytest.mark.usefixtures("isa")
 PICTURE = noise((240, 320, 3))

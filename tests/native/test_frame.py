@@ -3,11 +3,11 @@ import weakref
 
 import numpy as np
 import pytest
-from native.strategies import FORMATS, noise, stored_shape
 from numpy.testing import assert_array_equal
 
 from fsad_edge import ops
 from fsad_edge.frame import Frame, checked_box
+from native.strategies import FORMATS, noise, stored_shape
 
 NV12 = noise((36, 70))
 Y, UV = NV12[:24], NV12[24:]

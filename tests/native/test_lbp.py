@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from native import reference_lbp
-from native.strategies import arrays, examples, noise, sides
 from numpy.testing import assert_array_equal
 from skimage.feature import local_binary_pattern
 
 from fsad_edge import ops
+from native import reference_lbp
+from native.strategies import arrays, examples, noise, sides
 
 pytestmark = pytest.mark.usefixtures("isa")
 CIRCULAR = ("default", "ror", "uniform", "nri_uniform")

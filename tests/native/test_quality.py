@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from native import reference_crop
-from native.strategies import boxes, examples, noise, scenes
 
 from fsad_edge import ops
+from native import reference_crop
+from native.strategies import boxes, examples, noise, scenes
 
 pytestmark = pytest.mark.usefixtures("isa")
 TEXTURE = cv2.GaussianBlur(noise((64, 64, 3)), (0, 0), 0.7)

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from native.strategies import noise
 
 from fsad_edge import ops
 from fsad_edge.frame import Frame
+from native.strategies import noise
 
 PICTURE = noise((300, 400, 3))
 FRAME = Frame(PICTURE, rotation=90)
