@@ -12,7 +12,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # Fused multiply-adds would round differently from one instruction set to the next.
 if(MSVC)
-  add_compile_options(/W3 /fp:precise)
+  add_compile_options(/W3 /permissive- /fp:precise)
   set(avx2_flags /arch:AVX2)
   set(avx512_flags /arch:AVX512)
 else()

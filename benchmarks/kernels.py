@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import cv2
@@ -49,7 +50,8 @@ class Row(NamedTuple):
 def picture(width: int, height: int) -> Image:
     """A portrait with a little sensor noise, in BGR."""
     portrait = cv2.resize(skimage.data.astronaut()[..., ::-1], (width, height))
-    return cv2.add(portrait, np.random.default_rng(0).integers(0, 5, portrait.shape, np.uint8))
+    noise = np.random.default_rng(0).integers(0, 5, portrait.shape, np.uint8)
+    return np.asarray(cv2.add(portrait, noise))
 
 
 def nv12(width: int, height: int) -> Image:
@@ -218,7 +220,7 @@ def print_table(title: str, rows: list[Row]) -> None:
 def main(words: list[str]) -> None:
     cv2.setNumThreads(1)
     versions = (
-        f"OpenCV {cv2.__version__}, NumPy {np.__version__}, scikit-image {skimage.__version__}"
+        f"OpenCV {cv2.__version__}, NumPy {np.__version__}, scikit-image {version('scikit-image')}"
     )
     print(f"Instruction set {ops.instruction_set()}; {versions}.")
     tables = {

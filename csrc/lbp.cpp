@@ -53,12 +53,17 @@ struct Histograms {
 
 template <class Rows>
 void count_labels(Rows rows, const Array& image, const Histograms& histograms) {
-  const int channels = int(image.shape[2]);
-  const auto count = [&](const auto* codes, int length, int row, int column) {
+  // Taking the channels in turn keeps a run of equal labels from waiting on one counter.
+  std::vector<ptrdiff_t> channel_starts;
+  channel_starts.reserve(image.shape[1] * image.shape[2]);
+  for (ptrdiff_t x = 0; x < image.shape[1]; ++x) {
+    for (ptrdiff_t c = 0; c < image.shape[2]; ++c)
+      channel_starts.push_back(c * histograms.channel_size());
+  }
+  const auto count = [&, starts = channel_starts.data()](const auto* codes, int length, int row,
+                                                         int column) {
     int32_t* bins = histograms.cell(row, column);
-    for (int c = 0; c < channels; ++c, bins += histograms.channel_size()) {
-      for (int i = c; i < length; i += channels) ++bins[rows.label(codes[i])];
-    }
+    for (int i = 0; i < length; ++i) ++bins[starts[i] + rows.label(codes[i])];
   };
   walk_cells(rows, image, histograms.grid, count, [](int) {});
 }

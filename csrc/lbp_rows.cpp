@@ -66,8 +66,7 @@ ByteCodeRows::ByteCodeRows(const Array& image, const Lbp& lbp)
       square_(lbp.method == LbpMethod::square),
       window_(1, row_length(image), channels_of(image)) {
   // Whole vectors spare the kernel a scalar tail.
-  constexpr int kVector = RowWindow<uint8_t>::kRowPadding;
-  codes_.resize((row_length(image) + kVector - 1) / kVector * kVector);
+  codes_.resize((row_length(image) + kLbpPadding - 1) / kLbpPadding * kLbpPadding);
   std::iota(labels_, labels_ + 256, 0);
   kernels_.label_codes(labels_, 256, lbp.points, lbp.method);
 }
@@ -85,7 +84,7 @@ LabelRows::LabelRows(const Array& image, const Lbp& lbp)
       lbp_(lbp),
       window_(reach_of(lbp), row_length(image), reach_of(lbp) * channels_of(image)),
       samples_(row_length(image) + 2 * channels_of(image)),
-      labels_(row_length(image) + kMaxLanes) {
+      labels_(row_length(image) + kLbpPadding) {
   for (int i = 0; i < lbp.points; ++i) circle_[i] = circle_point(lbp, i, channels_of(image));
 }
 

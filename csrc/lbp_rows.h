@@ -13,7 +13,7 @@ template <class T> class RowWindow {
  public:
   RowWindow(int reach, int count, int margin)
       : reach_(reach), count_(count), margin_(margin), rows_(2 * reach + 1) {
-    const size_t stride = size_t(count) + 2 * margin + kRowPadding;
+    const size_t stride = size_t(count) + 2 * margin + kLbpPadding;
     storage_.resize(stride * rows_.size());
     for (size_t i = 0; i < rows_.size(); ++i) rows_[i] = &storage_[i * stride + margin];
   }
@@ -27,9 +27,6 @@ template <class T> class RowWindow {
     } while (next_++ < reach_);
     return &rows_[reach_];
   }
-
-  // Kernels may run over the end of a row by a vector of bytes.
-  static constexpr int kRowPadding = 4 * kMaxLanes;
 
  private:
   int reach_, count_, margin_, next_ = 0;

@@ -61,6 +61,12 @@ inline Ints rgb_to_yuv(Ints rgb) {
   return pack_saturated(y, color_difference<2>(rgb, y, 8061), color_difference<0>(rgb, y, 14369));
 }
 
+// The quotient in 4096ths, as in OpenCV's tables: without that, a red hue could be 0 here and 179
+// there. Floats near 3072 have that precision, and only a divisor of 0 feels the small number.
+inline Floats factor_over(float dividend, Floats divisor) {
+  return splat(dividend) / (divisor + splat(1e-10f)) + splat(3072.0f) - splat(3072.0f);
+}
+
 inline Ints rgb_to_hsv(Ints rgb) {
   const Ints r = channel<0>(rgb), g = channel<1>(rgb), b = channel<2>(rgb);
   const Ints value = max(max(r, g), b), spread = value - min(min(r, g), b);
@@ -68,12 +74,10 @@ inline Ints rgb_to_hsv(Ints rgb) {
   const Ints sixths =
       if_equal(value, r, g - b,
                if_equal(value, g, b - r + shift_left<1>(spread), r - g + shift_left<2>(spread)));
-  // The divisors are too large to feel the small number, unless they are 0.
-  const Floats tiny = splat(1e-10f), s = to_floats(spread);
-  const Ints saturation = truncate(s * splat(255.0f) / (to_floats(value) + tiny) + splat(0.5f));
-  // A whole turn is added so that truncation rounds, and is taken off where that leaves a positive
-  // hue.
-  const Ints turned = truncate(to_floats(sixths) * splat(30.0f) / (s + tiny) + splat(180.5f));
+  const Floats s = to_floats(spread);
+  const Ints saturation = truncate(s * factor_over(255, to_floats(value)) + splat(0.5f));
+  // A whole turn is added so that truncation rounds, and is taken off where that leaves 0 or more.
+  const Ints turned = truncate(to_floats(sixths) * factor_over(30, s) + splat(180.5f));
   const Ints hue = min_unsigned(turned, turned - splat(180));
   return hue | shift_left<8>(saturation) | shift_left<16>(value);
 }

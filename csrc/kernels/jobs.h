@@ -103,6 +103,8 @@ struct QualitySums {
 enum class LbpMethod { plain, ror, uniform, nri_uniform, square };
 
 constexpr int kMaxPoints = 32;
+// The LBP kernels may run over the end of a row by this many samples.
+constexpr int kLbpPadding = 4 * kMaxLanes;
 
 // A point on the circle, as the exact weights of the 2x2 pixels around it. They add up to 1e10, so
 // each comes in three limbs of kLimbBits, lowest first: left pixel in the low half, right in the
@@ -131,7 +133,7 @@ struct Kernels {
                     uint8_t* codes);
   // Puts each sample in the low half of a pair, and its right neighbour in the high half.
   void (*pair_samples)(const uint8_t* samples, int count, int channels, uint32_t* pairs);
-  // Its rows and `codes` are padded by kMaxLanes.
+  // Its rows and `codes` are padded by kLbpPadding.
   void (*circle_codes)(const uint32_t* const* rows, int count, const CirclePoint* circle,
                        int points, uint32_t* codes);
   // Replaces codes by the method's labels.

@@ -2,7 +2,8 @@
 // counter-clockwise from the right. Interpolated neighbours are compared exactly.
 #pragma once
 
-#include "kernels/color.h"
+#include "kernels/jobs.h"
+#include "kernels/loop.h"
 
 namespace fsad::FSAD_ISA {
 
@@ -40,37 +41,43 @@ inline void pair_samples(const uint8_t* samples, int count, int channels, uint32
   for (int i = 0; i < count; ++i) pairs[i] = samples[i] | uint32_t(samples[i + channels]) << 16;
 }
 
-// Shifts a bit into each code. below(i, centre) is negative where the bit is 0.
-template <class Below>
-void append_bit(const uint32_t* centers, int count, uint32_t* codes, const Below below) {
-  for (int i = 0; i < count; i += kLanes) {
-    const Ints bit = shift_right<31>(below(i, load(centers + i) & splat(0xffff))) + splat(1);
-    store(codes + i, shift_left<1>(load(codes + i)) | bit);
-  }
+inline uint32_t all_bits(int points) { return ~uint32_t(0) >> (32 - points); }
+
+// Negative where the point is below the centre, which both halves of `center` hold.
+inline Ints compare_point(const CirclePoint& point, const uint32_t* upper, const uint32_t* lower,
+                          Ints center) {
+  const Ints a = subtract_halves(load(upper), center);
+  if (point.on_pixel) return shift_left<16>(a);
+  const Ints b = subtract_halves(load(lower), center);
+  const auto limb = [&](int n) {
+    return dot_halves(a, splat(point.upper[n])) + dot_halves(b, splat(point.lower[n]));
+  };
+  // Carries round down, which keeps the sign of the whole sum.
+  return limb(2) + shift_right<kLimbBits>(limb(1) + shift_right<kLimbBits>(limb(0)));
 }
 
-inline void circle_codes(const uint32_t* const* rows, int count, const CirclePoint* circle,
-                         int points, uint32_t* codes) {
-  std::memset(codes, 0, count * sizeof *codes);
-  for (int index = points - 1; index >= 0; --index) {
-    const CirclePoint point = circle[index];
-    const uint32_t *upper = rows[point.row] + point.offset,
-                   *lower = rows[point.row + 1] + point.offset;
-    if (point.on_pixel) {
-      append_bit(rows[0], count, codes,
-                 [=](int i, Ints center) { return (load(upper + i) & splat(0xffff)) - center; });
-      continue;
+FSAD_FLATTEN inline void circle_codes(const uint32_t* const* rows, int count,
+                                      const CirclePoint* circle, int points, uint32_t* codes) {
+  // Several vectors share the loading of each point.
+  constexpr int kVectors = 4;
+  for (int i = 0; i < count; i += kVectors * kLanes) {
+    Ints centers[kVectors], zeros[kVectors];  // The codes, inverted.
+    for (int v = 0; v < kVectors; ++v) {
+      const Ints center = load(rows[0] + i + v * kLanes) & splat(0xffff);
+      centers[v] = center | shift_left<16>(center);
+      zeros[v] = splat(0);
     }
-    append_bit(rows[0], count, codes, [=](int i, Ints center) {
-      const Ints centers = center | shift_left<16>(center);
-      const Ints a = subtract_halves(load(upper + i), centers),
-                 b = subtract_halves(load(lower + i), centers);
-      const auto limb = [&](int n) {
-        return dot_halves(a, splat(point.upper[n])) + dot_halves(b, splat(point.lower[n]));
-      };
-      // Carries round down, which keeps the sign of the whole sum.
-      return limb(2) + shift_right<kLimbBits>(limb(1) + shift_right<kLimbBits>(limb(0)));
-    });
+    for (int index = points - 1; index >= 0; --index) {
+      const CirclePoint& point = circle[index];
+      const uint32_t *upper = rows[point.row] + point.offset + i,
+                     *lower = rows[point.row + 1] + point.offset + i;
+      for (int v = 0; v < kVectors; ++v) {
+        const Ints sign = compare_point(point, upper + v * kLanes, lower + v * kLanes, centers[v]);
+        zeros[v] = shift_left<1>(zeros[v]) - shift_right<31>(sign);
+      }
+    }
+    for (int v = 0; v < kVectors; ++v)
+      store(codes + i + v * kLanes, zeros[v] ^ splat(int32_t(all_bits(points))));
   }
 }
 
@@ -83,7 +90,7 @@ inline uint32_t count_ones(uint32_t bits) {
 }
 
 inline void label_codes(uint32_t* codes, int count, int points, LbpMethod method) {
-  const uint32_t all = ~uint32_t(0) >> (32 - points), size = points;
+  const uint32_t all = all_bits(points), size = points;
   const auto rotated = [=](uint32_t code) { return (code << 1 | code >> (size - 1)) & all; };
   // A pattern is uniform if at most one run of ones starts in it.
   const auto run_starts = [=](uint32_t code) { return code & ~rotated(code); };

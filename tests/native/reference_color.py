@@ -29,8 +29,8 @@ def hsv(r, g, b):
     value = np.maximum(np.maximum(r, g), b)
     spread = value - np.minimum(np.minimum(r, g), b)
     sixths = np.select([value == r, value == g], [g - b, b - r + 2 * spread], r - g + 4 * spread)
-    saturation = np.floor(255 * spread / np.maximum(value, 1) + 0.5)
-    hue = np.floor(30 * sixths / np.maximum(spread, 1) + 0.5)
+    saturation = rounded(spread * np.rint(255 * 4096 / np.maximum(value, 1)).astype(int), 12)
+    hue = rounded(sixths * np.rint(30 * 4096 / np.maximum(spread, 1)).astype(int), 12)
     return levels(hue % 180, saturation, value)
 
 

@@ -27,10 +27,7 @@ def test_the_colour_cube_matches_the_reference(color):
 )
 def test_the_colour_cube_is_close_to_opencv(name, tolerance):
     expected = cv2.cvtColor(CUBE, getattr(cv2, f"COLOR_BGR2{name}"))
-    error = np.abs(ops.convert(CUBE, name.lower()).astype(int) - expected)
-    if name == "HSV":
-        error[..., 0] = np.minimum(error[..., 0], 180 - error[..., 0])
-    assert error.max() <= tolerance
+    assert_allclose(ops.convert(CUBE, name.lower()).astype(int), expected, atol=tolerance)
 
 
 @pytest.mark.parametrize("format", FORMATS)
