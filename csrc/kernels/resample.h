@@ -35,11 +35,11 @@ class Lookahead {
       : data_(plane.data),
         row_offsets_(plane.row_offsets + (line + 1) * plane.row_taps),
         rows_(plane.row_taps) {
-    const int lines = plane.span / kCacheLine + 1,
-              steps = (job.count + kLanes - 1) / kLanes * plane.taps;
-    piece_ = (lines + steps - 1) / steps * kCacheLine;
+    const int cache_lines = plane.span / kCacheLine + 1;
+    const int steps = (job.count + kLanes - 1) / kLanes * plane.taps;
+    piece_ = (cache_lines + steps - 1) / steps * kCacheLine;
     // Where taps lie further apart than cache lines, most of a row is never read.
-    if (line + 1 < job.lines && lines <= job.count * plane.taps) span_ = plane.span;
+    if (line + 1 < job.lines && cache_lines <= job.count * plane.taps) span_ = plane.span;
   }
 
   void step() {
@@ -100,8 +100,9 @@ inline void blend_rows(const Rows& rows, int span, uint16_t* blended) {
   if (span < 4 * kLanes) {
     for (int i = 0; i < span; ++i) {
       int sum = 0;
-      for (int row = 0; row < rows.count; ++row)
+      for (int row = 0; row < rows.count; ++row) {
         sum += rows.data[row][i] * (rows.weights[row] >> 16);
+      }
       blended[i] = uint16_t(sum);
     }
     return;
@@ -147,9 +148,11 @@ FSAD_FLATTEN void sum_plane(const PlaneJob& plane, int line, const LineJob& job)
   constexpr int kBytesPerPick = kLanes > 1 ? kLanes : 2;
   const int64_t picks = int64_t(count) * plane.taps;
   const int64_t blending = int64_t(plane.span) * rows.count / kBytesPerPick + picks;
-  if (rows.near_end || blending < picks * (rows.count + rows.count % 2))
+  if (rows.near_end || blending < picks * (rows.count + rows.count % 2)) {
     sum_blended_rows<Bytes>(plane, rows, count, stride);
-  else sum_picked_pixels<Bytes>(plane, rows, Lookahead(plane, line, job), count, stride);
+  } else {
+    sum_picked_pixels<Bytes>(plane, rows, Lookahead(plane, line, job), count, stride);
+  }
 }
 
 inline void resample_line(const LineJob& job, int line, uint32_t* pixels) {
