@@ -60,6 +60,13 @@ check_target("defined(__aarch64__) || defined(_M_ARM64)" FSAD_ARM64)
 
 add_instruction_set(baseline)
 if(FSAD_X86_64)
+  # Short of AVX2's 16 registers, GCC 12 rebuilds constants inside loops; this makes it load them.
+  include(CheckCXXCompilerFlag)
+  set(load_constants -mtune-ctrl=^inter_unit_moves_to_vec)
+  check_cxx_compiler_flag(${load_constants} FSAD_CAN_TUNE)
+  if(FSAD_CAN_TUNE)
+    list(APPEND avx2_flags ${load_constants})
+  endif()
   add_instruction_set(avx2)
   add_instruction_set(avx512)
 elseif(FSAD_ARM64)

@@ -61,25 +61,39 @@ inline Ints rgb_to_yuv(Ints rgb) {
   return pack_saturated(y, color_difference<2>(rgb, y, 8061), color_difference<0>(rgb, y, 14369));
 }
 
-// The quotient in 4096ths, as in OpenCV's tables: without that, a red hue could be 0 here and 179
-// there. Floats near 3072 have that precision, and only a divisor of 0 feels the small number.
-inline Floats factor_over(float dividend, Floats divisor) {
-  return splat(dividend) / (divisor + splat(1e-10f)) + splat(3072.0f) - splat(3072.0f);
+// The low halves of a and b, then their high halves. It is its own inverse.
+inline TwoInts transpose_halves(Ints a, Ints b) {
+  return {join_halves(a, shift_left<16>(b)), join_halves(shift_right<16>(a), b)};
 }
 
-inline Ints rgb_to_hsv(Ints rgb) {
-  const Ints r = channel<0>(rgb), g = channel<1>(rgb), b = channel<2>(rgb);
-  const Ints value = max(max(r, g), b), spread = value - min(min(r, g), b);
+// x * scale / divisor in each half, with FractionBits and half a level added. scale / divisor is
+// rounded to 4096ths, as in OpenCV's tables: otherwise a red hue could be 0 here and 179 there.
+template <int FractionBits> Ints scaled_ratio(TwoInts x, int scale, TwoInts divisor) {
+  const Ints low = x.first * rounded_quotient(scale << 12, divisor.first);
+  const Ints high = x.second * rounded_quotient(scale << 12, divisor.second);
+  constexpr int kHalf = 1 << (FractionBits - 1);
+  return subtract_halves(
+      join_halves(shift_right<12 - FractionBits>(low), shift_left<4 + FractionBits>(high)),
+      halves(-kHalf, -kHalf));
+}
+
+// Works on two vectors, with a pixel in each half, since most steps need only 16 bits.
+inline TwoInts rgb_to_hsv(TwoInts rgb) {
+  const auto [red_green, blue] = transpose_halves(rgb.first, rgb.second);
+  const Ints r = low_bytes(red_green), g = high_bytes(red_green), b = low_bytes(blue);
+  const Ints value = max_halves(max_halves(r, g), b);
+  const Ints spread = value - min_halves(min_halves(r, g), b), twice = spread + spread;
   // Hue in sixths of a turn, times the spread.
   const Ints sixths =
-      if_equal(value, r, g - b,
-               if_equal(value, g, b - r + shift_left<1>(spread), r - g + shift_left<2>(spread)));
-  const Floats s = to_floats(spread);
-  const Ints saturation = truncate(s * factor_over(255, to_floats(value)) + splat(0.5f));
-  // A whole turn is added so that truncation rounds, and is taken off where that leaves 0 or more.
-  const Ints turned = truncate(to_floats(sixths) * factor_over(30, s) + splat(180.5f));
-  const Ints hue = min_unsigned(turned, turned - splat(180));
-  return hue | shift_left<8>(saturation) | shift_left<16>(value);
+      if_equal_halves(value, r, subtract_halves(g, b),
+                      if_equal_halves(value, g, b + twice - r, r + twice + twice - g));
+  const auto levels = [](Ints a) { return TwoInts{a & splat(0xffff), shift_right<16>(a)}; };
+  const Ints saturation = scaled_ratio<8>(levels(spread), 255, levels(value));
+  const Ints angle = scaled_ratio<7>({dot_halves(sixths, halves(1, 0)), shift_right<16>(sixths)},
+                                     30, levels(spread));
+  // Read as unsigned, only a negative angle gets smaller when a whole turn is added.
+  const Ints hue = min_halves(angle, subtract_halves(angle, halves(-180 * 128, -180 * 128)));
+  return transpose_halves(high_bytes(hue + hue) | (saturation & halves(0xff00, 0xff00)), value);
 }
 
 // Coefficients from the constant up.
@@ -128,17 +142,22 @@ inline Ints rgb_to_luv(Ints rgb) {
 
 template <int N> struct ChannelCount { static constexpr int value = N; };
 
-// Calls use(conversion, channel count), so that each colour gets a loop of its own.
+template <Ints Convert(Ints)> TwoInts on_both(TwoInts rgb) {
+  return {Convert(rgb.first), Convert(rgb.second)};
+}
+
+// Calls use(conversion of two vectors, channel count), so that each colour gets a loop of its own.
 template <class Use> void with_conversion(Color color, const Use& use) {
+  constexpr ChannelCount<1> one;
   constexpr ChannelCount<3> three;
   switch (color) {
-    case Color::rgb: return use([](Ints rgb) { return rgb; }, three);
-    case Color::bgr: return use([](Ints rgb) { return reverse_channels(rgb); }, three);
-    case Color::gray: return use([](Ints rgb) { return rgb_to_gray(rgb); }, ChannelCount<1>());
-    case Color::ycrcb: return use([](Ints rgb) { return rgb_to_ycrcb(rgb); }, three);
-    case Color::hsv: return use([](Ints rgb) { return rgb_to_hsv(rgb); }, three);
-    case Color::yuv: return use([](Ints rgb) { return rgb_to_yuv(rgb); }, three);
-    case Color::luv: return use([](Ints rgb) { return rgb_to_luv(rgb); }, three);
+    case Color::rgb: return use([](TwoInts rgb) { return rgb; }, three);
+    case Color::bgr: return use([](TwoInts rgb) { return on_both<reverse_channels>(rgb); }, three);
+    case Color::gray: return use([](TwoInts rgb) { return on_both<rgb_to_gray>(rgb); }, one);
+    case Color::ycrcb: return use([](TwoInts rgb) { return on_both<rgb_to_ycrcb>(rgb); }, three);
+    case Color::hsv: return use([](TwoInts rgb) { return rgb_to_hsv(rgb); }, three);
+    case Color::yuv: return use([](TwoInts rgb) { return on_both<rgb_to_yuv>(rgb); }, three);
+    case Color::luv: return use([](TwoInts rgb) { return on_both<rgb_to_luv>(rgb); }, three);
   }
 }
 

@@ -7,6 +7,14 @@
 
 namespace fsad::FSAD_ISA {
 
+// Between BGR and RGB. These are templates, so that an instruction set's own version is preferred.
+template <class Byte> Ints load_reversed(const Byte* from) {
+  return reverse_channels(load_3_bytes(from));
+}
+template <class Byte> void reverse_3_bytes(Byte* to, const Byte* from) {
+  store_3_bytes(to, TwoInts{load_reversed(from), load_reversed(from + 3 * kLanes)});
+}
+
 // A reader takes a run and the number of an even pixel, and gives 2 * kLanes RGB pixels.
 template <class Load> auto rgb_reader(Load load_pixels) {
   return [=](Run run, ptrdiff_t i) {
@@ -37,8 +45,7 @@ template <class Use> void with_reader(const ConvertJob& job, const Use& use) {
     case Packing::rgb:
       return use(rgb_reader([](Run run, ptrdiff_t i) { return load_3_bytes(run.a + 3 * i); }));
     case Packing::bgr:
-      return use(rgb_reader(
-          [](Run run, ptrdiff_t i) { return reverse_channels(load_3_bytes(run.c + 3 * i)); }));
+      return use(rgb_reader([](Run run, ptrdiff_t i) { return load_reversed(run.c + 3 * i); }));
     case Packing::rgba:
       return use(rgb_reader([](Run run, ptrdiff_t i) { return load(run.a + 4 * i); }));
     case Packing::bgra:
@@ -66,9 +73,10 @@ template <class Use> void with_reader(const ConvertJob& job, const Use& use) {
 // Large frames come from memory, and the hardware's own prefetch stops at each page.
 constexpr int kPrefetchDistance = 2048;
 
-template <int Channels, class Read, class Convert>
-FSAD_FLATTEN void convert_each_run(const ConvertJob job, uint8_t* to, const Read read,
-                                   const Convert convert) {
+// Calls step(run, number of a pixel, where its result goes) for each 2 * kLanes pixels.
+template <int Channels, class Step>
+FSAD_FLATTEN void for_each_run(const ConvertJob job, const Output& output, const Step step) {
+  uint8_t* to = static_cast<uint8_t*>(output.data);
   for (int index = 0; index < job.run_count; ++index, to += job.length * Channels) {
     const Run run = job.runs[index];
     const ptrdiff_t ahead =
@@ -77,20 +85,34 @@ FSAD_FLATTEN void convert_each_run(const ConvertJob job, uint8_t* to, const Read
       // Pixels have at most 4 bytes. The baseline is too slow to wait for memory.
       for (int line = 0; kLanes > 1 && line < 8 * kLanes; line += kCacheLine) {
         prefetch(run.a, i * job.step + ahead + line);
-        prefetch(to, i * Channels + kPrefetchDistance + line);
+        // Narrower vectors do not outrun the stores; on Zen 3 this would cost them a sixth.
+        if constexpr (kLanes >= 16) prefetch(to, i * Channels + kPrefetchDistance + line);
       }
-      const TwoInts rgb = read(run, i);
-      store_interleaved<Channels>(to + i * Channels, convert(rgb.first));
-      store_interleaved<Channels>(to + (i + kLanes) * Channels, convert(rgb.second));
+      step(run, i, to + i * Channels);
     });
   }
 }
 
 inline void convert_runs(const ConvertJob& job, const Output& output) {
+  const bool from_bgr = job.packing == Packing::bgr;
+  if (from_bgr ? output.color == Color::rgb
+               : job.packing == Packing::rgb && output.color == Color::bgr) {
+    return for_each_run<3>(job, output, [=](Run run, ptrdiff_t i, uint8_t* to) {
+      reverse_3_bytes(to, (from_bgr ? run.c : run.a) + 3 * i);
+    });
+  }
   with_reader(job, [&](auto read) {
     with_conversion(output.color, [&](auto convert, auto channels) {
-      convert_each_run<decltype(channels)::value>(job, static_cast<uint8_t*>(output.data), read,
-                                                  convert);
+      constexpr int kChannels = decltype(channels)::value;
+      for_each_run<kChannels>(job, output, [=](Run run, ptrdiff_t i, uint8_t* to) {
+        const TwoInts pixels = convert(read(run, i));
+        if constexpr (kChannels == 3) {
+          store_3_bytes(to, pixels);
+        } else {
+          store_1_byte(to, pixels.first);
+          store_1_byte(to + kLanes, pixels.second);
+        }
+      });
     });
   });
 }

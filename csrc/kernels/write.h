@@ -38,7 +38,8 @@ inline void write_few(Ints converted, int count, int channels, const Output& out
 
 inline void write_pixels(const uint32_t* pixels, int count, const Output& output,
                          ptrdiff_t position) {
-  with_conversion(output.color, [&](auto convert, auto channels) {
+  with_conversion(output.color, [&](auto convert_two, auto channels) {
+    const auto convert = [=](Ints rgb) { return convert_two({rgb, rgb}).first; };
     constexpr int kChannels = decltype(channels)::value;
     if (count < kLanes) {
       write_few(convert(load(pixels)), count, kChannels, output, position);

@@ -37,8 +37,11 @@ template <class Part> Ints from_parts(const Part& part) {
 
 namespace fsad::FSAD_ISA {
 
-inline Ints if_equal(Ints a, Ints b, Ints then, Ints otherwise) {
-  return {_mm512_mask_blend_epi32(_mm512_cmpeq_epi32_mask(a.v, b.v), otherwise.v, then.v)};
+inline Ints if_equal_halves(Ints a, Ints b, Ints then, Ints otherwise) {
+  return {_mm512_mask_blend_epi16(_mm512_cmpeq_epi16_mask(a.v, b.v), otherwise.v, then.v)};
+}
+inline Ints join_halves(Ints low, Ints high) {
+  return {_mm512_mask_blend_epi16(0xaaaaaaaa, low.v, high.v)};
 }
 inline Floats if_less(Floats a, Floats b, Floats then, Floats otherwise) {
   return {_mm512_mask_blend_ps(_mm512_cmp_ps_mask(a.v, b.v, _CMP_LT_OQ), otherwise.v, then.v)};
@@ -66,6 +69,10 @@ inline void store_1_byte(uint8_t* to, Ints a) {
 inline void store_3_bytes(uint8_t* to, Ints a) {
   const __m512i order = _mm512_setr_epi32(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
   _mm512_mask_storeu_epi32(to, 0x0fff, _mm512_permutexvar_epi32(order, drop_fourth_bytes(a).v));
+}
+inline void store_3_bytes(uint8_t* to, TwoInts a) {
+  store_3_bytes(to, a.first);
+  store_3_bytes(to + 3 * kLanes, a.second);
 }
 
 }  // namespace fsad::FSAD_ISA

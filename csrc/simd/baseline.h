@@ -20,14 +20,14 @@ inline Floats splat(float value) { return value; }
 template <int Bits> Ints shift_left(Ints a) { return Ints(uint32_t(a) << Bits); }
 template <int Bits> Ints shift_right(Ints a) { return a >> Bits; }
 inline Ints min(Ints a, Ints b) { return a < b ? a : b; }
-inline Ints min_unsigned(Ints a, Ints b) { return uint32_t(a) < uint32_t(b) ? a : b; }
 inline Ints max(Ints a, Ints b) { return a < b ? b : a; }
-inline Ints if_equal(Ints a, Ints b, Ints then, Ints otherwise) {
-  return a == b ? then : otherwise;
-}
 
 inline Floats to_floats(Ints a) { return Floats(a); }
 inline Ints truncate(Floats a) { return Ints(a); }
+// Divided in floats, then rounded to even. Unspecified for a divisor of 0.
+inline Ints rounded_quotient(int dividend, Ints divisor) {
+  return Ints(Floats(dividend) / Floats(max(divisor, 1)) + 0x1p23f - 0x1p23f);
+}
 inline Floats square_root(Floats a) { return std::sqrt(a); }
 inline Floats if_less(Floats a, Floats b, Floats then, Floats otherwise) {
   return a < b ? then : otherwise;
@@ -47,6 +47,16 @@ inline Ints add_weighted_halves(Ints sum, Ints a, Ints weight) {
 }
 inline Ints subtract_halves(Ints a, Ints b) {
   return shift_left<16>((a >> 16) - (b >> 16)) | uint16_t(int16_t(a) - int16_t(b));
+}
+// The low half of one and the high half of the other.
+inline Ints join_halves(Ints low, Ints high) { return (low & 0xffff) | (high & ~0xffff); }
+// Unsigned.
+inline Ints min_halves(Ints a, Ints b) {
+  return join_halves(min(a & 0xffff, b & 0xffff), uint32_t(a) < uint32_t(b) ? a : b);
+}
+inline Ints max_halves(Ints a, Ints b) { return a ^ b ^ min_halves(a, b); }
+inline Ints if_equal_halves(Ints a, Ints b, Ints then, Ints otherwise) {
+  return join_halves((a ^ b) & 0xffff ? otherwise : then, (a ^ b) >> 16 ? otherwise : then);
 }
 // low * low + high * high, all signed.
 inline Ints dot_halves(Ints a, Ints b) { return int16_t(a) * int16_t(b) + (a >> 16) * (b >> 16); }
@@ -83,5 +93,9 @@ inline Ints reverse_channels(Ints a) { return (a >> 16 & 0xff) | (a & 0xff00) | 
 inline Ints load_3_bytes(const uint8_t* from) { return from[0] | from[1] << 8 | from[2] << 16; }
 inline void store_1_byte(uint8_t* to, Ints a) { *to = uint8_t(a); }
 inline void store_3_bytes(uint8_t* to, Ints a) { std::memcpy(to, &a, 3); }
+inline void store_3_bytes(uint8_t* to, TwoInts a) {
+  store_3_bytes(to, a.first);
+  store_3_bytes(to + 3 * kLanes, a.second);
+}
 
 }  // namespace fsad::FSAD_ISA

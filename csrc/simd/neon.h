@@ -29,19 +29,14 @@ inline Floats splat(float value) { return {vdupq_n_f32(value)}; }
 
 inline Ints operator+(Ints a, Ints b) { return {vaddq_s32(a.v, b.v)}; }
 inline Ints operator-(Ints a, Ints b) { return {vsubq_s32(a.v, b.v)}; }
+inline Ints operator*(Ints a, Ints b) { return {vmulq_s32(a.v, b.v)}; }
 inline Ints operator&(Ints a, Ints b) { return {vandq_s32(a.v, b.v)}; }
 inline Ints operator|(Ints a, Ints b) { return {vorrq_s32(a.v, b.v)}; }
 inline Ints operator^(Ints a, Ints b) { return {veorq_s32(a.v, b.v)}; }
 template <int Bits> Ints shift_left(Ints a) { return {vshlq_n_s32(a.v, Bits)}; }
 template <int Bits> Ints shift_right(Ints a) { return {vshrq_n_s32(a.v, Bits)}; }
 inline Ints min(Ints a, Ints b) { return {vminq_s32(a.v, b.v)}; }
-inline Ints min_unsigned(Ints a, Ints b) {
-  return {vreinterpretq_s32_u32(vminq_u32(vreinterpretq_u32_s32(a.v), vreinterpretq_u32_s32(b.v)))};
-}
 inline Ints max(Ints a, Ints b) { return {vmaxq_s32(a.v, b.v)}; }
-inline Ints if_equal(Ints a, Ints b, Ints then, Ints otherwise) {
-  return {vbslq_s32(vceqq_s32(a.v, b.v), then.v, otherwise.v)};
-}
 inline TwoInts interleave(Ints a, Ints b) {
   return {{vzip1q_s32(a.v, b.v)}, {vzip2q_s32(a.v, b.v)}};
 }
@@ -56,7 +51,23 @@ inline Floats if_less(Floats a, Floats b, Floats then, Floats otherwise) {
 }
 inline Floats to_floats(Ints a) { return {vcvtq_f32_s32(a.v)}; }
 inline Ints truncate(Floats a) { return {vcvtq_s32_f32(a.v)}; }
+inline Ints rounded_quotient(int dividend, Ints divisor) {
+  return {vcvtnq_s32_f32((splat(float(dividend)) / to_floats(divisor)).v)};
+}
 
+inline Ints join_halves(Ints low, Ints high) {
+  return {vbslq_s32(vdupq_n_u32(0xffff), low.v, high.v)};
+}
+inline Ints min_halves(Ints a, Ints b) {
+  return from_halves(vminq_u16(as_halves(a), as_halves(b)));
+}
+inline Ints max_halves(Ints a, Ints b) {
+  return from_halves(vmaxq_u16(as_halves(a), as_halves(b)));
+}
+inline Ints if_equal_halves(Ints a, Ints b, Ints then, Ints otherwise) {
+  const uint16x8_t equal = vceqq_u16(as_halves(a), as_halves(b));
+  return from_halves(vbslq_u16(equal, as_halves(then), as_halves(otherwise)));
+}
 inline Ints high_bytes(Ints a) { return from_halves(vshrq_n_u16(as_halves(a), 8)); }
 inline Ints add_weighted_halves(Ints sum, Ints a, Ints weight) {
   return from_halves(vmlaq_u16(as_halves(sum), as_halves(a), as_halves(weight)));
@@ -138,6 +149,10 @@ inline void store_3_bytes(uint8_t* to, Ints a) {
   const Ints joined = shuffle(as_bytes(a), {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14});
   vst1_u8(to, vget_low_u8(as_bytes(joined)));
   store_lane<2>(to + 8, joined);
+}
+inline void store_3_bytes(uint8_t* to, TwoInts a) {
+  store_3_bytes(to, a.first);
+  store_3_bytes(to + 3 * kLanes, a.second);
 }
 
 }  // namespace fsad::FSAD_ISA

@@ -14,13 +14,13 @@ inline Floats splat(float value) { return {FSAD_MM(set1_ps)(value)}; }
 
 inline Ints operator+(Ints a, Ints b) { return {FSAD_MM(add_epi32)(a.v, b.v)}; }
 inline Ints operator-(Ints a, Ints b) { return {FSAD_MM(sub_epi32)(a.v, b.v)}; }
+inline Ints operator*(Ints a, Ints b) { return {FSAD_MM(mullo_epi32)(a.v, b.v)}; }
 inline Ints operator&(Ints a, Ints b) { return {FSAD_MM_BITS(and)(a.v, b.v)}; }
 inline Ints operator|(Ints a, Ints b) { return {FSAD_MM_BITS(or)(a.v, b.v)}; }
 inline Ints operator^(Ints a, Ints b) { return {FSAD_MM_BITS(xor)(a.v, b.v)}; }
 template <int Bits> Ints shift_left(Ints a) { return {FSAD_MM(slli_epi32)(a.v, Bits)}; }
 template <int Bits> Ints shift_right(Ints a) { return {FSAD_MM(srai_epi32)(a.v, Bits)}; }
 inline Ints min(Ints a, Ints b) { return {FSAD_MM(min_epi32)(a.v, b.v)}; }
-inline Ints min_unsigned(Ints a, Ints b) { return {FSAD_MM(min_epu32)(a.v, b.v)}; }
 inline Ints max(Ints a, Ints b) { return {FSAD_MM(max_epi32)(a.v, b.v)}; }
 
 inline Floats operator+(Floats a, Floats b) { return {FSAD_MM(add_ps)(a.v, b.v)}; }
@@ -30,7 +30,12 @@ inline Floats operator/(Floats a, Floats b) { return {FSAD_MM(div_ps)(a.v, b.v)}
 inline Floats square_root(Floats a) { return {FSAD_MM(sqrt_ps)(a.v)}; }
 inline Floats to_floats(Ints a) { return {FSAD_MM(cvtepi32_ps)(a.v)}; }
 inline Ints truncate(Floats a) { return {FSAD_MM(cvttps_epi32)(a.v)}; }
+inline Ints rounded_quotient(int dividend, Ints divisor) {
+  return {FSAD_MM(cvtps_epi32)((splat(float(dividend)) / to_floats(divisor)).v)};
+}
 
+inline Ints min_halves(Ints a, Ints b) { return {FSAD_MM(min_epu16)(a.v, b.v)}; }
+inline Ints max_halves(Ints a, Ints b) { return {FSAD_MM(max_epu16)(a.v, b.v)}; }
 inline Ints subtract_halves(Ints a, Ints b) { return {FSAD_MM(sub_epi16)(a.v, b.v)}; }
 inline Ints high_bytes(Ints a) { return {FSAD_MM(srli_epi16)(a.v, 8)}; }
 inline Ints add_weighted_halves(Ints sum, Ints a, Ints weight) {
