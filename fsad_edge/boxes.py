@@ -18,6 +18,12 @@ def center(box: Box) -> tuple[float, float]:
     return box[0] + box[2] / 2, box[1] + box[3] / 2
 
 
+def squared(box: Box, scale: float = 1.0) -> Box:
+    """The square with the same centre and `scale` times the side."""
+    length = scale * side(box)
+    return centered(*center(box), length, length)
+
+
 def shared_area(first: Box, second: Box) -> float:
     width = min(first[0] + first[2], second[0] + second[2]) - max(first[0], second[0])
     height = min(first[1] + first[3], second[1] + second[3]) - max(first[1], second[1])

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,7 +29,11 @@ REFINER_CONTEXT = 1.6
 REFINER_TAPS = 3
 
 SAME_FACE = 0.3  # boxes that overlap more than this show one face
-SETTLED = 0.65  # a box that overlaps its proposal less than this is looked at again
+SETTLED = 0.6  # a face whose square overlaps its proposal less than this is looked at again
+# Small faces in dim light are proposed faintly. They are looked at while no face has been found.
+FAINT, MAX_FAINT_LOOKS = 0.1, 4  # as a share of the proposer's threshold
+# What the two networks' odds must multiply to, for the first face and for each further one.
+ALONE_ODDS, FURTHER_ODDS = 1.0, 50.0
 MAX_PROPOSALS = 512
 
 Point = tuple[float, float]
@@ -75,12 +80,17 @@ class Finder:
     def find(self, frame: Frame, at_least: float = 0.0) -> list[Face]:
         """Faces, largest first. Those under `at_least` times the largest may be left out."""
         faces: list[Face] = []
-        worthwhile = 0.0
-        for proposal in propose(self._proposer, frame, self._least_proposal, self._min_face):
+        worthwhile, faint_looks = 0.0, 0
+        least = self._least_proposal
+        for score, proposal in propose(self._proposer, frame, FAINT * least, self._min_face):
+            is_faint = score < least
+            if is_faint and (faces or faint_looks == MAX_FAINT_LOOKS):
+                break
+            faint_looks += is_faint
             if proposal[2] < worthwhile or _is_among(proposal, faces):
                 continue
             face = self.refine(frame, proposal)
-            if face and not _is_among(face.box, faces):
+            if face and _convinces(score, face.score, faces) and not _is_among(face.box, faces):
                 faces.append(face)
                 # A proposal's size is rough, so leave room for one that is much too small.
                 worthwhile = max(worthwhile, 0.6 * at_least * face.box[2])
@@ -102,18 +112,19 @@ class Finder:
         return Face(
             boxes.centered(x + dx * side, y + dy * side, width, height),
             tuple((x + points[i] * side, y + points[i + 1] * side) for i in range(0, 10, 2)),
-            0.5 + 0.5 * math.tanh(logit / 2),
+            _probability(logit),
         )
 
 
 def refiner_input(frame: Frame, rough: Box) -> Tensor:
-    reach = REFINER_CONTEXT * boxes.side(rough)
-    region = boxes.centered(*boxes.center(rough), reach, reach)
+    region = boxes.squared(rough, REFINER_CONTEXT)
     return ops.crop_tensor(frame, region, (REFINER_SIZE, REFINER_SIZE), taps=REFINER_TAPS)
 
 
-def propose(proposer: Network, frame: Frame, threshold: float, min_face: float) -> list[Box]:
-    """Squares that may hold a face, likeliest first."""
+def propose(
+    proposer: Network, frame: Frame, threshold: float, min_face: float
+) -> Iterator[tuple[float, Box]]:
+    """Squares that may hold a face, each after its score, likeliest first."""
     least_logit = math.log(threshold / (1 - threshold))
     scale = PROPOSED_PIXELS / min_face / max(frame.width, frame.height)
     cells: list[tuple[float, Box]] = []
@@ -133,12 +144,22 @@ def propose(proposer: Network, frame: Frame, threshold: float, min_face: float) 
             break
         scale /= PYRAMID_STEP
     kept: list[Box] = []
-    for _, box in sorted(cells, reverse=True):
+    for logit, box in sorted(cells, reverse=True):
         if all(boxes.overlap(box, other) <= SAME_FACE for other in kept):
             kept.append(box)
+            yield _probability(logit), box
             if len(kept) == MAX_PROPOSALS:
-                break
-    return kept
+                return
+
+
+def _convinces(proposed: float, refined: float, found: list[Face]) -> bool:
+    """A false face that is larger than the true one would be judged in its place."""
+    odds = ALONE_ODDS if not found else FURTHER_ODDS
+    return proposed * refined >= odds * (1 - proposed) * (1 - refined)
+
+
+def _probability(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
 def _growth(log_ratio: float) -> float:
@@ -150,7 +171,7 @@ def _is_among(box: Box, faces: list[Face]) -> bool:
 
 
 def _is_unsettled(face: Face, rough: Box) -> bool:
-    return boxes.overlap(face.box, rough) < SETTLED
+    return boxes.overlap(boxes.squared(face.box), boxes.squared(rough)) < SETTLED
 
 
 def _shows(frame: Frame, box: Box) -> bool:

@@ -12,11 +12,11 @@ from fsad_edge.frame import Box, Frame
 from fsad_edge.result import Reason
 
 MIN_SIDE = 32  # pixels
-MIN_VISIBLE = 0.6  # of the box's area
-MIN_SHARPNESS = 0.08
-MAX_DARK = 0.6  # share of pixels clipped to black
-MIN_SIGNAL_TO_NOISE = 1.5
-MAX_BRIGHT = 0.6  # share of pixels clipped to white
+MIN_VISIBLE = 0.5  # of the box's area
+MIN_SHARPNESS = 0.1
+MAX_DARK = 0.5  # share of pixels clipped to black
+MIN_SIGNAL_TO_NOISE = 2.0
+MAX_BRIGHT = 0.5  # share of pixels clipped to white
 MIN_COLORFULNESS = 0.5  # levels
 MAX_TURN = 1.0
 

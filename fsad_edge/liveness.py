@@ -2,11 +2,10 @@
 
 import os
 
-import numpy as np
-
 from fsad_edge import model_file
 from fsad_edge.frame import Box, Frame
 from fsad_edge.runtime import ModelError
+from fsad_edge.views import blank_face
 
 DEFAULT_MODEL = model_file.EMBEDDED / "liveness.onnx"
 
@@ -22,7 +21,7 @@ class LivenessModel:
             )
         # A view that the kernels or the graph refuse should fail here, not at the first visitor.
         try:
-            self.score(Frame(np.full((8, 8, 3), 128, np.uint8)), (0, 0, 8, 8))
+            self.score(*blank_face())
         except ModelError:
             raise
         except (TypeError, ValueError) as error:

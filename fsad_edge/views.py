@@ -62,3 +62,8 @@ class View:
         counts = ops.lbp_histogram(image, **vars(self.lbp))
         shares: Tensor = (counts / counts.sum(axis=-1, keepdims=True).clip(1)).astype(np.float32)
         return shares
+
+
+def blank_face() -> tuple[Frame, Box]:
+    """Something to try a view or a model on."""
+    return Frame(np.full((8, 8, 3), 128, np.uint8)), (0, 0, 8, 8)

@@ -7,6 +7,7 @@ import click
 from fsad_edge import __version__
 from fsad_edge.cli.check import check
 from fsad_edge.cli.errors import Failure
+from fsad_edge.cli.importing import import_
 from fsad_edge.cli.info import info
 from fsad_edge.cli.train import train
 
@@ -27,5 +28,5 @@ def main() -> None:
     """Tell live faces from prints and screens."""
 
 
-for command in (check, info, train):
+for command in (check, import_, info, train):
     main.add_command(command)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from fsad_edge.cli.errors import Failure
+from fsad_edge.cli.errors import needing_extra
 from fsad_edge.files import refuse_existing
 
 
@@ -32,11 +32,21 @@ from fsad_edge.files import refuse_existing
     help="edge: a camera to leave out of the fit and set the threshold on. Repeatable.",
 )
 @click.option(
+    "--teacher",
+    "teachers",
+    type=Path,
+    multiple=True,
+    help="edge: a model file to learn from. Repeatable.",
+)
+@click.option(
     "--pretrained",
     help="edge: a file of backbone weights, or 'none'.  [default: ImageNet's, downloaded by timm]",
 )
 @click.option("--finder", type=Path, help="edge: a face finder's folder.  [default: embedded]")
 @click.option("--terms", help="edge: the terms of use of the data, to record in the model.")
+@click.option(
+    "--sheet", is_flag=True, help="edge: train nothing, and write a PNG of examples to --out."
+)
 @click.option("--labeller", type=Path, help="finder: the YuNet file that labels the faces.")
 def train(
     data: tuple[str, ...],
@@ -50,9 +60,11 @@ def train(
     backgrounds: tuple[str, ...],
     faces: tuple[str, ...],
     validate: tuple[str, ...],
+    teachers: tuple[Path, ...],
     pretrained: str | None,
     finder: Path | None,
     terms: str | None,
+    sheet: bool,
     labeller: Path | None,
 ) -> None:
     """Train a model. Run the same command again to resume after an interruption.
@@ -61,14 +73,15 @@ def train(
     they are any pictures of faces. Pictures are given as folders, files or quoted glob patterns.
     """
     refuse_existing(out, overwrite)
-    try:
+    if sheet and (model != "edge" or out.suffix.lower() != ".png"):
+        raise click.UsageError("--sheet needs --model edge, and an --out that ends in .png")
+    if out.exists() and out.is_dir() != (model == "finder"):
+        kind = "a folder" if model == "finder" else "a file"
+        raise click.UsageError(f"expected --out to name {kind}, and {out} is not one")
+    with needing_extra("train"):
         from fsad_edge.training.edge.train import train_edge
         from fsad_edge.training.finder.train import train_finder
         from fsad_edge.training.fitting import Run
-    except ImportError as error:
-        raise Failure(
-            f'training needs the train extra ({error}): in the checkout, pip install ".[train]"'
-        ) from error
     log = logging.getLogger("fsad_edge")
     log.setLevel(logging.INFO)
     log.handlers = [logging.StreamHandler()]
@@ -81,9 +94,11 @@ def train(
             faces=faces,
             backgrounds=backgrounds,
             validate=validate,
+            teachers=teachers,
             pretrained=pretrained,
             finder=finder,
             terms=terms,
+            sheet=sheet,
         )
     elif labeller and backgrounds:
         train_finder(data, backgrounds, labeller, out, run)

@@ -10,7 +10,12 @@ from samples import FACE
 
 def attack(portrait, seed):
     random = np.random.default_rng(seed)
-    staged = recapture.recapture(Shot(portrait, FACE), portrait[250:], 90, random)
+    victim = Shot(portrait, FACE)
+    if seed % 4 == 0:
+        staged = recapture.masked(victim, victim, random)
+    else:
+        staging = recapture.filling_frame if seed % 4 == 1 else recapture.held_up
+        staged = staging(victim, portrait[250:], 90, random)
     return camera.photograph(staged, random)
 
 

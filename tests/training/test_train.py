@@ -18,6 +18,8 @@ import torch
 from fsad_edge.training import face_cache, fitting
 from fsad_edge.training.edge import examples as edge_examples
 from fsad_edge.training.edge import train as edge_train
+from fsad_edge.training.edge.calibration import choose_threshold
+from fsad_edge.training.edge.teachers import Teachers
 from fsad_edge.training.finder import examples as finder_examples
 from fsad_edge.training.finder import scenes
 from fsad_edge.training.finder import train as finder_train
@@ -43,20 +45,28 @@ def train(*arguments):
     assert run.exit_code == 0, run.output
 
 
-def test_edge_model_goes_from_folders_to_detector(tmp_path, room, portrait, monkeypatch):
+@pytest.fixture
+def data(tmp_path):
     for camera in ("a", "b"):
         for kind, picture in (("live", PORTRAIT), ("attack", SIMULATED_SCREEN)):
             (folder := tmp_path / "data" / camera / kind).mkdir(parents=True)
             shutil.copy(picture, folder)
+    return tmp_path / "data"
+
+
+@pytest.mark.parametrize("teachers", [0, 2])
+def test_edge_model_goes_from_folders_to_detector(
+    tmp_path, data, room, portrait, mean_model, monkeypatch, teachers
+):
+    folder = data / "b" / "attack"
     (folder / "broken.jpg").write_bytes(b"nothing")
     shutil.copy(room, folder)
     networks, trace = [], edge_train.trace
     monkeypatch.setattr(edge_train, "trace", lambda n, *a: networks.append(n) or trace(n, *a))
 
     out = tmp_path / "model.onnx"
-    train(
-        tmp_path / "data", "--out", out, "--steps", 3, "--pretrained", "none", "--faces", PORTRAIT
-    )
+    options = "--pretrained", "none", "--faces", PORTRAIT, *("--teacher", mean_model) * teachers
+    train(data, "--out", out, "--steps", 3, *options)
 
     detector = Detector(out)
     assert detector.model.metrics["held_out_cameras"] == ["b"]
@@ -65,6 +75,26 @@ def test_edge_model_goes_from_folders_to_detector(tmp_path, room, portrait, monk
     views = [torch.from_numpy(v.sample(Frame(portrait), FACE)[None]) for v in detector.model.views]
     expected = networks[0](*views).item()
     assert detector.check(portrait, FACE).live_score == pytest.approx(expected, abs=1e-4)
+
+
+def test_contact_sheet_marks_both_classes(tmp_path, data):
+    train(data, "--sheet", "--out", tmp_path / "sheet.png")
+    sheet = cv2.imread(str(tmp_path / "sheet.png"))
+    assert sheet[-1, [0, -1]].tolist() == [[0, 170, 0], [0, 0, 220]]
+
+
+def test_each_example_carries_one_teachers_logit(mean_model, portrait):
+    teachers, random = Teachers([mean_model] * 2), np.random.default_rng(0)
+    logits = np.array([teachers.logits(Frame(portrait), FACE, random) for _ in range(8)])
+    assert (np.isnan(logits).sum(axis=1) == 1).all()
+    score = Detector(mean_model).check(portrait, FACE).live_score
+    assert 1 / (1 + np.exp(-np.nanmean(logits, axis=0))) == pytest.approx(score, abs=0.002)
+
+
+@pytest.mark.parametrize(("worst", "threshold"), [(0.2, 0.5), (0.705, 0.7), (0.99, 0.9)])
+def test_threshold_is_the_strictest_that_each_camera_bears(worst, threshold):
+    small_camera, large_camera = np.array([worst] + [1.0] * 9), np.ones(1000)
+    assert choose_threshold([small_camera, large_camera]) == threshold
 
 
 def test_finder_learns_a_face(tmp_path, room, portrait, monkeypatch):

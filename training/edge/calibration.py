@@ -1,16 +1,22 @@
-"""Scaling scores on captures left out of the fit, so that 0.5 is the balanced threshold."""
+"""Scaling the scores and choosing the threshold, on captures left out of the fit."""
 
+from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch.nn import functional
 from torch.utils.data import default_collate
 
-from fsad_edge.training.edge.examples import Material
-from fsad_edge.training.edge.network import SMOOTHING, EdgeNetwork
+from fsad_edge.frame import Box, Frame
+from fsad_edge.training.arrays import Floats, read_bgr
+from fsad_edge.training.edge.examples import Material, Sources
+from fsad_edge.training.edge.network import SMOOTHING, VIEWS, EdgeNetwork
 
 BATCH_SIZE = 50
+THRESHOLDS = np.arange(50, 91) / 100
+MAX_BPCER = 0.03
 
 
 def calibrate(network: EdgeNetwork, held_out: Material, batches: int, seed: int) -> None:
@@ -32,3 +38,25 @@ def calibrate(network: EdgeNetwork, held_out: Material, batches: int, seed: int)
         torch.autograd.backward(loss)
         optimizer.step()
     network.calibration.copy_(torch.stack([line[0].exp(), line[1]]).detach())
+
+
+@torch.no_grad()
+def scores_by_camera(network: EdgeNetwork, cameras: Sources) -> list[Floats]:
+    """Of the frames as they are."""
+
+    def score(path: Path, face: Box) -> float:
+        frame = Frame(read_bgr(path))
+        return float(network(*(torch.from_numpy(view.sample(frame, face)[None]) for view in VIEWS)))
+
+    return [np.array([score(*item) for item in camera]) for camera in cameras]
+
+
+def rejected(cameras: Sequence[Floats], threshold: float) -> float:
+    """Each camera weighs the same."""
+    return float(np.mean([np.mean(scores < threshold) for scores in cameras]))
+
+
+def choose_threshold(live: Sequence[Floats]) -> float:
+    """The strictest that live faces can bear: no held-out set shows what attackers will bring."""
+    bearable = [t for t in THRESHOLDS.tolist() if rejected(live, t) <= MAX_BPCER]
+    return float(max(bearable, default=THRESHOLDS[0]))

@@ -10,12 +10,13 @@ from fsad_edge import boxes
 from fsad_edge.frame import Box, Frame
 from fsad_edge.training.arrays import Image, Random, log_uniform, read_bgr
 from fsad_edge.training.edge.network import VIEWS
+from fsad_edge.training.edge.teachers import Teachers
 from fsad_edge.training.fitting import Example
 from fsad_edge.training.sampling import draw, shuffled
 from fsad_edge.training.simulation import camera, recapture
 from fsad_edge.training.simulation.shot import Shot
 
-FACE_PIXELS = 48, 150
+FACE_PIXELS = 48, 170
 POOL_SIZE = 1024
 
 Sources = Sequence[Sequence[tuple[Path, Box]]]
@@ -29,44 +30,75 @@ class Material:
     attacks: Sources
     people: Sources = ()
     backgrounds: Sequence[Path] = ()
+    teachers: Sequence[Path] = ()
 
     def examples(self, random: Random) -> Iterator[Example]:
-        return shuffled(self._rounds(random), POOL_SIZE, random)
+        teachers = Teachers(self.teachers)
+        groups = (
+            [_example(shot, live, teachers, random) for shot, live in shots]
+            for shots in self.rounds(random)
+        )
+        return shuffled(groups, POOL_SIZE, random)
 
-    def _rounds(self, random: Random) -> Iterator[list[Example]]:
+    def rounds(self, random: Random) -> Iterator[list[tuple[Shot, bool]]]:
+        """Shots as some camera might have taken them, each with whether it is live."""
         room = None
         while True:
-            visitors = [_read(self.live, random) for _ in range(2)]
+            visitors = [_read(self.live, random) for _ in range(3)]
             others = [_read(self.people or self.live, random) for _ in range(3)]
             attacks = [_read(self.attacks, random) for _ in range(3)]
             if room is None or random.random() < 0.7:
                 use_room = self.backgrounds and random.random() < 0.7
                 room = read_bgr(draw([self.backgrounds], random)) if use_room else visitors[1].image
-            for _ in range(2):  # decoding costs as much as all the rest
-                yield _round(visitors, others, attacks, room, random)
-                visitors, others = visitors[::-1], others[::-1]
+            for _ in range(3):  # decoding costs as much as all the rest
+                shots = _round(visitors, others, attacks, room, random)
+                yield [(camera.photograph(shot, random), live) for shot, live in shots]
+                visitors, others = visitors[1:] + visitors[:1], others[1:] + others[:1]
+
+
+def _example(shot: Shot, live: bool, teachers: Teachers, random: Random) -> Example:
+    # Other finders' boxes, given as `box=`, sit differently from ours.
+    dx, dy, growth = (random.normal(size=3).clip(-2, 2) * (0.05, 0.05, 0.1)).tolist()
+    (x, y), side = boxes.center(shot.face), shot.side * (1 + growth)
+    frame, face = Frame(shot.image), boxes.centered(x + dx * side, y + dy * side, side, side)
+    views = {view.name: view.sample(frame, face) for view in VIEWS}
+    taught = teachers.logits(frame, face, random)
+    return {**views, "live": np.array(live, np.float32), "taught": taught}
 
 
 def _round(
     visitors: list[Shot], others: list[Shot], attacks: list[Shot], room: Image, random: Random
-) -> list[Example]:
-    """Five live and five attacks. The simulated two show people who are also live here."""
+) -> list[tuple[Shot, bool]]:
+    """Six live and six attacks. The simulated three show people who are also live here."""
     live = [_reframed(shot, random) for shot in visitors + others]
-    if random.random() < 0.5:
+    spoofs = [_reframed(shot, random) for shot in attacks]
+    # A close-up has too little around the face to fill a phone or a sheet.
+    closest, middle, widest = sorted(others, key=lambda shot: min(shot.size) / shot.side)
+    second = visitors[0] if random.random() < 0.7 else middle
+    for victim, stage in ((widest, visitors[1].image), (second, room)):
+        spoofs.append(recapture.held_up(victim, stage, _side(victim, random), random))
+    victim = (closest, middle, widest, visitors[2])[random.integers(4)]
+    if random.random() < 0.25:
+        spoofs.append(recapture.masked(victim, live[random.integers(3)], random))
+    else:
+        spoofs.append(recapture.filling_frame(victim, room, _side(victim, random), random))
+    if random.random() < 0.3:
+        spoofs[-1] = _faceless(
+            Shot(room, (0, 0, 0, 0)) if random.random() < 0.6 else widest, random
+        )
+    if random.random() < 0.6:
         moved = random.integers(len(live))
         live[moved] = recapture.moved_into(room, live[moved], random)
-    spoofs = [_reframed(shot, random) for shot in attacks] + [
-        recapture.recapture(victim, stage, _side(victim, random), random)
-        for victim, stage in (
-            (others[0], visitors[0].image),
-            (others[1] if random.random() < 0.6 else visitors[0], room),
-        )
-    ]
-    return [
-        _example(camera.photograph(shot, random), is_live, random)
-        for shots, is_live in ((live, True), (spoofs, False))
-        for shot in shots
-    ]
+    return [(shot, True) for shot in live] + [(shot, False) for shot in spoofs]
+
+
+def _faceless(scene: Shot, random: Random) -> Shot:
+    """A box on no face, as from a finder's mistake, must not be live either."""
+    side = min(scene.size) * random.uniform(0.25, 0.7)
+    corners = random.uniform(0, np.subtract(scene.size, side), (8, 2)).tolist()
+    box = min(((x, y, side, side) for x, y in corners), key=lambda b: boxes.overlap(b, scene.face))
+    is_clear = boxes.overlap(box, scene.face) < 0.1
+    return _reframed(Shot(scene.image if is_clear else scene.image[::-1], box), random)
 
 
 def _read(sources: Sources, random: Random) -> Shot:
@@ -83,12 +115,3 @@ def _reframed(shot: Shot, random: Random) -> Shot:
     """Sometimes so tight that no bezel shows, as when a screen fills the frame."""
     reach = random.uniform(0.55, 1.3, 4) if random.random() < 0.2 else random.uniform(1.4, 1.7, 4)
     return shot.framed(reach, _side(shot, random)).varied(random)
-
-
-def _example(shot: Shot, live: bool, random: Random) -> Example:
-    # Other finders' boxes, given as `box=`, sit differently from ours.
-    dx, dy, growth = (random.normal(size=3).clip(-2, 2) * (0.05, 0.05, 0.1)).tolist()
-    (x, y), side = boxes.center(shot.face), shot.side * (1 + growth)
-    frame, face = Frame(shot.image), boxes.centered(x + dx * side, y + dy * side, side, side)
-    views = {view.name: view.sample(frame, face) for view in VIEWS}
-    return {**views, "live": np.array(live, np.float32)}

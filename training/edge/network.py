@@ -10,59 +10,72 @@ from fsad_edge.training.layers import Levels, convolution
 from fsad_edge.views import View
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
-VIEWS = (View("context", 2.7, 96, taps=3), View("face", 1.1, 80, taps=3))
-SMOOTHING = 0.02  # some labels are wrong
+VIEWS = (View("context", 2.7, 96, taps=2), View("face", 0.9, 64, taps=2))
+SMOOTHING = 0.01  # some labels are wrong
+TEACHERS_SAY = 0.5  # the weight of the teachers' mean logit beside that of the labels
 
 
 class EdgeNetwork(nn.Module):
     """`pretrained` is a file of the backbone's weights, "none", or None for timm's download."""
 
+    mixture: Tensor
     calibration: Tensor
 
-    def __init__(self, pretrained: str | None) -> None:
+    def __init__(self, pretrained: str | None, teachers: int) -> None:
         super().__init__()
-        self.context, self.face = _branch(pretrained), _branch(pretrained)
-        self.context_head = nn.Sequential(nn.Dropout(0.2), nn.Linear(2 * 128, 1))
+        self.context, self.face = _branch(pretrained, blocks=6), _branch(pretrained, blocks=2)
+        self.context_head = nn.Linear(2 * 128, 1)
         self.face_head = nn.Conv2d(128, 1, 1)
+        self.joint_head = nn.Sequential(
+            nn.Linear(3 * 128, 128), nn.ReLU(), nn.Linear(128, 1 + teachers)
+        )
+        mixture = [1.0] + [TEACHERS_SAY / teachers for _ in range(teachers)]
+        self.register_buffer("mixture", torch.tensor(mixture))
         self.register_buffer("calibration", torch.tensor([1.0, 0.0]))
 
-    def evidence(self, context: Tensor, face: Tensor) -> tuple[Tensor, Tensor]:
-        """The context's logit, and a logit for each patch of the face."""
-        features = self.context(context)
+    def evidence(self, context: Tensor, face: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Logits: the label's and each teacher's, the context's alone, and each skin patch's."""
+        around, skin = self.context(context), self.face(face)
         # The maximum too, since one stretch of bezel is enough.
-        pooled = torch.cat([features.mean((2, 3)), features.amax((2, 3)) / 4], 1)
-        return self.context_head(pooled)[:, 0], self.face_head(self.face(face)).flatten(1)
+        pooled = torch.cat([around.mean((2, 3)), around.amax((2, 3)) / 4], 1)
+        joint = self.joint_head(torch.cat([pooled, skin.mean((2, 3))], 1))
+        return joint, self.context_head(pooled)[:, 0], self.face_head(skin).flatten(1)
 
     def logit(self, context: Tensor, face: Tensor) -> Tensor:
-        return _combined(*self.evidence(context, face))
+        return (self.evidence(context, face)[0] * self.mixture).sum(1)
 
     def forward(self, context: Tensor, face: Tensor) -> Tensor:
         return (self.logit(context, face) * self.calibration[0] + self.calibration[1]).sigmoid()
 
 
 def losses(network: EdgeNetwork, batch: Batch) -> dict[str, Tensor]:
-    """Each branch also answers alone, or the easier cue would leave the other unlearnt."""
-    context, patches = network.evidence(batch["context"], batch["face"])
+    """Each branch also answers alone, or the easier cue would leave the other unlearnt.
+
+    Teachers have outputs of their own, so that their mistakes never contradict a label.
+    """
+    joint, context, patches = network.evidence(batch["context"], batch["face"])
     target = batch["live"] * (1 - 2 * SMOOTHING) + SMOOTHING
     entropy = functional.binary_cross_entropy_with_logits
-    return {
-        "both": entropy(_combined(context, patches), target),
-        "context": entropy(context, target),
-        "face": entropy(patches, target[:, None].expand_as(patches)),
+    parts = {
+        "both": entropy(joint[:, 0], target),
+        "context": entropy(context, target) / 2,
+        "face": entropy(patches, target[:, None].expand_as(patches)) / 2,
     }
+    if (asked := ~batch["taught"].isnan()).any():
+        error = functional.smooth_l1_loss(joint[:, 1:][asked], batch["taught"][asked])
+        parts["teachers"] = 0.75 * error
+    return parts
 
 
-def _combined(context: Tensor, patches: Tensor) -> Tensor:
-    return 0.7 * (context + patches.mean(1))
-
-
-def _branch(pretrained: str | None) -> nn.Sequential:
+def _branch(pretrained: str | None, blocks: int) -> nn.Sequential:
+    """The backbone's first two stages, and `blocks` of the six in its third."""
     backbone = timm.create_model(
         BACKBONE,
         pretrained=pretrained != "none",
         pretrained_cfg_overlay={"file": pretrained} if pretrained else None,
     )
     # The later stages hold nine tenths of the weights, and would see only 3x3 cells.
-    stages = list(backbone.get_submodule("blocks").children())[:3]
+    first, second, third, *_ = backbone.get_submodule("blocks").children()
+    stages = first, second, *list(third.children())[:blocks]
     stem = backbone.get_submodule("conv_stem"), backbone.get_submodule("bn1")
     return nn.Sequential(Levels(), *stem, *stages, convolution(96, 128, kernel=1))

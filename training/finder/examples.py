@@ -1,6 +1,7 @@
 """Cutting the two networks' examples from scenes, through the SDK's own kernels."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from fsad_edge.training.finder.labels import CERTAIN
 from fsad_edge.training.finder.scenes import Material, Scene
 from fsad_edge.training.fitting import Example
 from fsad_edge.training.sampling import shuffled
+from fsad_edge.training.simulation.paint import saturated
 
 TILE = 64
 FACE_PIXELS = 9.0, 56.0  # wider than a pyramid level's share, so that the levels overlap
@@ -40,17 +42,36 @@ def refiner_examples(material: Material, proposer: bytes, random: Random) -> Ite
             for face in random.choice(faces, 6):
                 view = _windowed(scene, face, random)
                 examples.append(_look(view[0], _jittered(box_of(view[1]), random), view[1], random))
-        min_face = log_uniform(random, 0.06, 0.12)
-        proposals = finder.propose(network, frame, MINING_THRESHOLD, min_face)
-        mistakes = [
-            box
-            for box in proposals
-            if all(boxes.overlap(box, box_of(face)) < 0.2 for face in scene.faces)
-        ]
-        mistakes = mistakes[: 4 if len(scene.faces) else 10]
-        return examples + [_look(frame, _jittered(b, random, 0.5), None, random) for b in mistakes]
+        for hunted in (scene, _estranged(scene, random)):
+            frame = Frame(hunted.image)
+            proposals = finder.propose(
+                network, frame, MINING_THRESHOLD, log_uniform(random, 0.1, 0.2)
+            )
+            mistakes = (
+                box
+                for _, box in proposals
+                if all(boxes.overlap(box, box_of(face)) < 0.2 for face in hunted.faces)
+            )
+            examples += [
+                _look(frame, _jittered(box, random, 0.5), None, random)
+                for box in islice(mistakes, 5)
+            ]
+        return examples
 
     return shuffled(map(cut, material.scenes(random)), POOL_SIZE, random)
+
+
+def _estranged(scene: Scene, random: Random) -> Scene:
+    """A part of the scene, upside down and in other colours: shapes that no room or coat has."""
+    height, width = scene.image.shape[:2]
+    left, top = random.integers((width // 2, height // 2))
+    image = scene.image[top:, left:][::-1]
+    if random.random() < 0.6:
+        image = saturated(image, random.uniform(0.8, 2), random.normal(0, 0.25, (3, 3)))
+    faces = scene.faces.copy()
+    faces[:, 0] -= left
+    faces[:, 1] = height - faces[:, 1] - faces[:, 3]
+    return Scene(image, faces)
 
 
 def _usable(frame: Frame, faces: Floats) -> Floats:
@@ -70,7 +91,9 @@ def _tile(frame: Frame, faces: Floats, random: Random) -> Example:
     usable = _usable(frame, faces)
     if len(usable) and random.random() < 0.8:
         box = box_of(usable[random.integers(len(usable))])
-        scale = log_uniform(random, *FACE_PIXELS) / boxes.side(box)
+        # Small faces are the hard ones.
+        largest = FACE_PIXELS[1] if random.random() < 0.75 else 2 * FACE_PIXELS[0]
+        scale = log_uniform(random, FACE_PIXELS[0], largest) / boxes.side(box)
         corner = np.array(boxes.center(box)) - random.uniform(2, TILE - 2, 2) / scale
     else:
         scale = log_uniform(random, 60, 300) / max(frame.width, frame.height)

@@ -21,6 +21,7 @@ def proposer() -> nn.Module:
         convolution(32, 32, stride=2),
         convolution(32, 32),
         convolution(32, 32, dilation=2),
+        convolution(32, 32),
         convolution(32, 64, kernel=1),
         head,
     )
@@ -63,7 +64,7 @@ def refiner_losses(network: nn.Module, batch: Batch) -> dict[str, Tensor]:
     error = functional.smooth_l1_loss(output[:, 1:], batch["shape"], reduction="none", beta=0.02)
     error = (error * label[:, None]).sum(0) / label.sum().clamp(min=1)
     return {
-        "face": functional.binary_cross_entropy_with_logits(output[:, 0], label),
+        "face": 2 * functional.binary_cross_entropy_with_logits(output[:, 0], label),
         "box": error[:4].sum(),
         "points": error[4:].sum() / 2,
     }

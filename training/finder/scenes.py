@@ -1,4 +1,4 @@
-"""Scenes: labelled pictures, turned, mirrored, relit and set into rooms."""
+"""Scenes: labelled pictures, dressed, turned, mirrored, relit and set into rooms."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from fsad_edge.training.arrays import Floats, Image, Random, read_bgr
-from fsad_edge.training.face_cache import BOX, POINTS
+from fsad_edge.training.face_cache import BOX, POINTS, SCORE
+from fsad_edge.training.finder.labels import CERTAIN
 from fsad_edge.training.sampling import draw
-from fsad_edge.training.simulation import camera
+from fsad_edge.training.simulation import camera, wear
 
 LONG_SIDE = 400  # larger pictures are shrunk first: neither network sees finer detail
 MIRRORED_POINTS = [1, 0, 2, 4, 3]
@@ -39,11 +40,20 @@ class Material:
                 room = scene.image
             else:
                 path, faces = draw(self.sources, random)
-                scene = Scene(read_bgr(path), faces)
+                scene = _dressed(Scene(read_bgr(path), faces), random)
                 if max(scene.image.shape[:2]) < LONG_SIDE * 0.7 and random.random() < 0.7:
                     scene = _set_into(room, scene, random)
                 scene = _turned(scene, random)
             yield Scene(camera.relight(scene.image, random), scene.faces)
+
+
+def _dressed(scene: Scene, random: Random) -> Scene:
+    for face in scene.faces[scene.faces[:, SCORE] >= CERTAIN]:
+        if random.random() < 0.17:
+            wear.add_mask(scene.image, face, random)
+        if random.random() < 0.12:
+            wear.add_glasses(scene.image, face, random)
+    return scene
 
 
 def _moved(faces: Floats, matrix: Floats) -> Floats:

@@ -50,7 +50,7 @@ def _exposed(image: Image, brightness: float, random: Random) -> Image:
     gamma = np.exp(random.normal(0, 0.14))
     if random.random() < 0.6:
         # Screens glow, so brightness alone would nearly give the label: draw it anew.
-        gain = min(random.uniform(0.16, 0.66) / brightness**gamma, 2.2)
+        gain = min(random.uniform(0.08, 0.68) / brightness**gamma, 2.2)
     else:
         gain = np.exp(random.normal(0, 0.15))
     flare = random.uniform(0, 0.14) if random.random() < 0.2 else 0

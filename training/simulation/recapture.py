@@ -4,39 +4,56 @@ import cv2
 import numpy as np
 
 from fsad_edge import boxes, ops
-from fsad_edge.training.arrays import Image, Random, log_uniform
+from fsad_edge.training.arrays import Floats, Image, Random, log_uniform
 from fsad_edge.training.simulation import media
 from fsad_edge.training.simulation.paint import Size, blended, blurred, shaded
 from fsad_edge.training.simulation.shot import Shot
 
-STAGE = 3.0  # the simulated frame's side, in face sides
+STAGE = 3.2  # the simulated frame's side, in face sides
+SCREENS = 0.4  # their share of the attacks; real data sets are shorter of prints
 
 
-def recapture(victim: Shot, room: Image, side: float, random: Random) -> Shot:
-    """An attack with the victim's face `side` pixels wide. A quarter show no edge."""
-    is_screen = random.random() < 0.45
-    fills_frame = random.random() < 0.25
-    reach = np.full(4, STAGE / 2)
-    if not fills_frame:
-        reach = random.uniform([0.55, 0.7, 0.55, 0.7], [1.3, 1.4, 1.3, 1.9])
-    picture = victim.framed(reach, side).varied(random)
+def filling_frame(victim: Shot, room: Image, side: float, random: Random) -> Shot:
+    """An attack that shows no edge, with the victim's face `side` pixels wide."""
+    picture = victim.framed(np.full(4, STAGE / 2), side).varied(random)
+    reflected = _backdrop(room, picture.size, random) if random.random() < SCREENS else None
+    return _reproduced(picture, reflected, 0.5, random)
+
+
+def held_up(victim: Shot, room: Image, side: float, random: Random) -> Shot:
+    """A screen, a sheet or a cut-out in the room, with the victim's face `side` pixels wide."""
     stage = _backdrop(room, (round(STAGE * side),) * 2, random)
-    if fills_frame:
-        image = picture.image
-        image = (
-            media.on_screen(image, stage, random) if is_screen else media.on_paper(image, random)
-        )
-        return Shot(image, picture.face)
-    if is_screen:
+    reach = random.uniform([0.55, 0.7, 0.55, 0.7], [1.3, 1.4, 1.3, 1.9])
+    if random.random() < 0.3:  # a monitor or a poster, of which one or two edges show
+        reach[random.permutation(4)[: random.integers(2, 4)]] = STAGE / 2 + 0.3
+    picture = victim.framed(reach, side).varied(random)
+    if random.random() < SCREENS:
         item, mask = _device(picture, stage, random)
         # The camera exposes for the screen, which leaves the room dark.
         stage = cv2.convertScaleAbs(stage, alpha=random.uniform(0.3, 1.1))
-    elif random.random() < 0.3:
-        item = Shot(media.on_paper(picture.image, random), picture.face)
+    elif random.random() < 0.25:
+        item = _reproduced(picture, None, 0.3, random)
         mask = _silhouette(picture, random.uniform(0.5, 0.72), random.random() < 0.4, random)
     else:
         item, mask = _sheet(picture, random)
-    return _held_up(item, mask, stage, random)
+    middle = np.array(stage.shape[1::-1]) / 2 + random.normal(0, 0.15 * side, 2)
+    shot, mask = _placed(item, mask, stage, middle, 0.15, random)
+    if random.random() < 0.4:
+        _add_fingers(shot, mask, random)
+    return shot
+
+
+def masked(victim: Shot, wearer: Shot, random: Random) -> Shot:
+    """The victim's face cut from paper, whole or in part, before the wearer's own."""
+    side = wearer.side * random.uniform(0.9, 1.15)
+    item = _reproduced(victim.framed(np.full(4, 0.8), side).varied(random), None, 0.5, random)
+    mask = _silhouette(item, random.uniform(0.42, 0.56), False, random)
+    if random.random() < 0.3:
+        mask[round(boxes.center(item.face)[1] + random.uniform(0.1, 0.3) * side) :] = 0
+    if random.random() < 0.5:  # the paper's white core
+        rim = cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        item.image[rim > 0] = random.uniform(150, 240)
+    return _placed(item, mask, wearer.image, np.array(boxes.center(wearer.face)), 0.05, random)[0]
 
 
 def moved_into(room: Image, person: Shot, random: Random) -> Shot:
@@ -46,7 +63,25 @@ def moved_into(room: Image, person: Shot, random: Random) -> Shot:
     return Shot(blended(person.image, _backdrop(room, person.size, random), soft), person.face)
 
 
+def _reproduced(picture: Shot, reflected: Image | None, least: float, random: Random) -> Shot:
+    """On a screen, or with nothing `reflected`, on paper, with `least` to all of its flaws.
+
+    Good reproductions teach the network that an edge is enough.
+    """
+    image = picture.image
+    if reflected is None:
+        flawed = media.on_paper(image, random)
+    else:
+        flawed = media.on_screen(image, reflected, random)
+    share = min(random.uniform(least, 1.3), 1)
+    return Shot(cv2.addWeighted(flawed, share, image, 1 - share, 0), picture.face)
+
+
 def _backdrop(room: Image, size: Size, random: Random) -> Image:
+    if random.random() < 0.2:  # a bare wall
+        wall = random.uniform(60, 235) * np.exp(random.normal(0, 0.04, 3))
+        corners = wall * np.exp(random.normal(0, 0.1, (2, 2, 1)))
+        return cv2.resize(corners.clip(0, 255).astype(np.uint8), size)
     height, width = room.shape[:2]
     side = min(height, width) * random.uniform(0.5, 1)
     region = random.uniform(0, width - side), random.uniform(0, height - side), side, side
@@ -72,7 +107,7 @@ def _device(picture: Shot, room: Image, random: Random) -> tuple[Shot, Image]:
             text = "".join(map(chr, random.integers(32, 127, random.integers(14))))
             origin = int(random.integers(picture.size[0] // 2)), int(share * picture.size[1])
             cv2.putText(picture.image, text, origin, 0, picture.side / 250, [255 - shade] * 3)
-    lit = Shot(media.on_screen(picture.image, room, random), picture.face)
+    lit = _reproduced(picture, room, 0.1, random)
     bezel, chin = log_uniform(random, 0.03, 0.2), random.uniform(1, 3)
     shade = random.uniform(170, 240) if random.random() < 0.1 else random.uniform(3, 45)
     item = _bordered(lit, [bezel, bezel * chin] * 2, (shade + random.normal(0, 3, 3)).tolist())
@@ -92,7 +127,7 @@ def _sheet(picture: Shot, random: Random) -> tuple[Shot, Image]:
     if random.random() < 0.55:
         margins = log_uniform(random, 0.04, 0.5) * random.uniform(0.5, 1.5, 4)
         picture = _bordered(picture, margins.tolist(), [255.0] * 3)
-    item = Shot(media.on_paper(picture.image, random), picture.face)
+    item = _reproduced(picture, None, 0.0, random)
     return item, np.full(item.image.shape[:2], 255, np.uint8)
 
 
@@ -110,28 +145,28 @@ def _silhouette(shot: Shot, radius: float, shoulders: bool, random: Random) -> I
     return mask
 
 
-def _held_up(item: Shot, mask: Image, stage: Image, random: Random) -> Shot:
+def _placed(
+    item: Shot, mask: Image, stage: Image, middle: Floats, unsteadiness: float, random: Random
+) -> tuple[Shot, Image]:
+    """The stage with the item's face at `middle`, and the mask of what the item covers."""
     size = stage.shape[1::-1]
-    middle = np.array(size) / 2 + random.normal(0, 0.15 * item.side, 2)
-    angle = random.normal(0, 0.11)
+    angle = random.normal(0, unsteadiness)
     cos, sin = np.cos(angle), np.sin(angle)
-    tilt_x, tilt_y = random.normal(0, 0.05 / item.side, 2)
+    tilt_x, tilt_y = random.normal(0, 0.5, 2).clip(-1, 1) * unsteadiness / item.side
     pose = np.array([[cos, -sin, 0], [sin, cos, 0], [tilt_x, tilt_y, 1]])
     x, y = boxes.center(item.face)
     matrix = _shift(*middle) @ pose @ _shift(-x, -y)
     placed = cv2.warpPerspective(item.image, matrix, size)
     mask = cv2.warpPerspective(mask, matrix, size)
-    if random.random() < 0.5:
+    if random.random() < 0.3:
         stage = blurred(stage, random.uniform(0.6, 2.5))
     if random.random() < 0.5:
         drop = cv2.warpAffine(
             cv2.resize(mask, (32, 32)), _shift(*random.normal(0, 1, 2))[:2], (32, 32)
         )
         stage = shaded(stage, 1 - drop[..., None] / 255 * random.uniform(0.2, 0.6))
-    shot = Shot(blended(placed, stage, mask), boxes.centered(middle[0], middle[1], *item.face[2:]))
-    if random.random() < 0.45:
-        _add_fingers(shot, mask, random)
-    return shot
+    face = boxes.centered(middle[0], middle[1], *item.face[2:])
+    return Shot(blended(placed, stage, mask), face), mask
 
 
 def _shift(x: float, y: float) -> Image:

@@ -1,0 +1,135 @@
+"""Wrapping other people's ONNX classifiers, one or several, as a model file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from google.protobuf.message import DecodeError
+from onnx import TensorProto, compose, helper, numpy_helper, version_converter
+
+from fsad_edge import model_file
+from fsad_edge.export.onnx_file import IR_VERSION, OPSET, write_model
+from fsad_edge.runtime import ModelError, Network
+from fsad_edge.views import View, blank_face
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """A graph that takes `(levels - mean) / std` as NCHW, and gives a number for each class."""
+
+    path: Path
+    context: float
+    color: str
+    live_class: int
+    logits: bool
+    size: int | None = None
+    mean: Sequence[float] = (0,)
+    std: Sequence[float] = (1,)
+    taps: int | None = None
+
+
+def silent_face(path: Path) -> Classifier:
+    """Either MiniFASNet. V1SE, which looks wider, is the one with squeeze-and-excite gates."""
+    is_v1se = any(node.op_type == "Sigmoid" for node in _load(path).graph.node)
+    return Classifier(path, 4.0 if is_v1se else 2.7, "bgr", 1, logits=True, size=80, taps=1)
+
+
+def import_classifiers(classifiers: Sequence[Classifier], threshold: float, out: Path) -> None:
+    """The model's score is the mean of the classifiers' probabilities of their live class."""
+    graph, views, scores = helper.make_graph([], "imported", [], []), [], []
+    for index, classifier in enumerate(classifiers):
+        views.append(view := _add(graph, classifier, f"view{index}"))
+        scores.append(f"{view.name}.score")
+    graph.node.append(helper.make_node("Mean", scores, ["live_score"]))
+    graph.output.append(helper.make_tensor_value_info("live_score", TensorProto.FLOAT, [1, 1]))
+    description = model_file.Description(
+        model_file.LIVENESS,
+        "imported",
+        threshold,
+        tuple(views),
+        provenance={"files": [classifier.path.name for classifier in classifiers]},
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)])
+    write_model(model, description, out)
+
+
+def _load(path: Path) -> onnx.ModelProto:
+    try:
+        model = onnx.load(path, format="protobuf")
+        model = version_converter.convert_version(model, OPSET)
+    except (DecodeError, RuntimeError, onnx.checker.ValidationError) as error:
+        raise ModelError(
+            f"expected an ONNX model that converts to opset {OPSET} in {path}: {error}"
+        ) from error
+    model.ir_version = IR_VERSION
+    weights = {weight.name for weight in model.graph.initializer}
+    inputs = [entry for entry in model.graph.input if entry.name not in weights]
+    if len(inputs) != 1 or len(model.graph.output) != 1:
+        raise ModelError(
+            f"expected one input and one output in {path}, "
+            f"got {len(inputs)} and {len(model.graph.output)}"
+        )
+    return model
+
+
+def _add(graph: onnx.GraphProto, classifier: Classifier, name: str) -> View:
+    """Extend `graph` with the input `name`, and the nodes that make `name`.score from it."""
+    model = compose.add_prefix(_load(classifier.path), f"{name}/")
+    network = Network(model.SerializeToString(), str(classifier.path), threads=1)
+    ((image, shape),) = network.inputs.items()
+    size = classifier.size or (shape[-1] if shape else None)
+    if not isinstance(size, int):
+        raise ValueError(f"{classifier.path} takes any size, {shape}: give the one to use")
+    view = View(name, classifier.context, size, classifier.color, classifier.taps)
+    probe = view.sample(*blank_face())[None]
+    mean, std = (np.array(v, np.float32)[:, None, None] for v in (classifier.mean, classifier.std))
+    fits = {len(mean), len(std)} <= {1, probe.shape[1]}
+    if not (fits and std.all() and np.isfinite(mean + std).all()):
+        raise ValueError(
+            f"expected 1 or {probe.shape[1]} finite means and non-zero deviations, "
+            f"got {classifier.mean} and {classifier.std}"
+        )
+    classes = _count_classes(network.run({image: (probe - mean) / std}), classifier)
+
+    def step(operator: str, value: str, to: str, operand: Any = None, **attributes: int) -> str:
+        inputs = [value]
+        if operand is not None:
+            graph.initializer.append(numpy_helper.from_array(operand, f"{to}.operand"))
+            inputs.append(f"{to}.operand")
+        graph.node.append(helper.make_node(operator, inputs, [to], **attributes))  # type: ignore[arg-type]
+        return to
+
+    graph.input.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, probe.shape))
+    step("Div", step("Sub", name, f"{name}.centered", mean), image, std)
+    graph.node.extend(model.graph.node)
+    graph.initializer.extend(model.graph.initializer)
+    row = step("Reshape", model.graph.output[0].name, f"{name}.row", np.array([1, -1]))
+    if classifier.logits:
+        row = step("Softmax" if classes > 1 else "Sigmoid", row, f"{name}.probabilities")
+    if classes > 1:
+        step("Gather", row, f"{name}.score", np.array([classifier.live_class]), axis=1)
+    elif classifier.live_class == 1:
+        step("Identity", row, f"{name}.score")
+    else:
+        step("Add", step("Neg", row, f"{name}.negated"), f"{name}.score", np.ones(1, np.float32))
+    return view
+
+
+def _count_classes(output: Any, classifier: Classifier) -> int:
+    """A single number is the score of class 1 against class 0."""
+    classes = int(output.size)
+    if not 0 <= classifier.live_class < max(classes, 2):
+        raise ValueError(
+            f"expected a live class from 0 to {max(classes, 2) - 1} for {classifier.path}, "
+            f"got {classifier.live_class}"
+        )
+    in_range = bool(((output >= 0) & (output <= 1)).all())
+    sums_to_one = classes > 1 and abs(output.sum() - 1) < 1e-3
+    if classifier.logits and in_range and sums_to_one:
+        raise ValueError(f"expected logits from {classifier.path}, got probabilities: {output}")
+    if not classifier.logits and not in_range:
+        raise ValueError(f"expected probabilities from {classifier.path}, got {output}")
+    return classes

@@ -1,0 +1,29 @@
+"""A contact sheet, to judge the simulated attacks beside real ones by eye."""
+
+from itertools import islice
+
+import cv2
+import numpy as np
+
+from fsad_edge import ops
+from fsad_edge.frame import Frame
+from fsad_edge.training.arrays import Image
+from fsad_edge.training.edge.examples import Material
+from fsad_edge.training.edge.network import VIEWS
+from fsad_edge.training.simulation.shot import Shot
+
+ROWS, TILE = 10, 128
+
+
+def contact_sheet(material: Material, seed: int) -> bytes:
+    """A PNG. Each row has six live faces, three real attacks and three simulated ones."""
+    rounds = islice(material.rounds(np.random.default_rng(seed)), 0, 3 * ROWS, 3)
+    rows = [np.hstack([_tile(*item) for item in shots]) for shots in rounds]
+    return cv2.imencode(".png", np.vstack(rows))[1].tobytes()
+
+
+def _tile(shot: Shot, live: bool) -> Image:
+    frame = Frame(shot.image)
+    tile = ops.crop(frame, VIEWS[0].region(frame, shot.face), (TILE, TILE), "bgr")
+    tile[-4:] = (0, 170, 0) if live else (0, 0, 220)
+    return tile
