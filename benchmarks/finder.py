@@ -20,17 +20,23 @@ Trial = tuple[str, Image, Box]
 CLOSE_UP = (22, 22, 180, 180)  # where FairFace's aligned crops have the face
 
 
-def fairface(root: Path, rooms: list[Image]) -> Iterator[Trial]:
-    """Each crop as it is, then set into a room at a tenth of its width, in dim light too."""
+def fairface_validation(root: Path) -> list[tuple[str, Path]]:
     with (root / "val.csv").open(encoding="utf-8") as file:
-        for index, row in enumerate(csv.DictReader(file)):
-            crop = read_bgr(root / row["file"])
-            yield f"FairFace close-up | {row['race']}", crop, CLOSE_UP
-            scene, left, top = rooms[index % len(rooms)].copy(), index % 553, index % 397
-            scene[top : top + 80, left : left + 80] = ops.crop(crop, None, (80, 80), "bgr")
-            face = left + 8, top + 8, 64, 64
-            yield f"FairFace, 64 px in 640 | {row['race']}", scene, face
-            yield f"The same at a quarter of the levels | {row['race']}", scene // 4, face
+        return [(row["race"], root / row["file"]) for row in csv.DictReader(file)]
+
+
+def fairface(root: Path, rooms: list[Image]) -> Iterator[Trial]:
+    """Each crop as it is, then pasted into a room at a fifth and a tenth of its width."""
+    for index, (race, path) in enumerate(fairface_validation(root)):
+        crop = read_bgr(path)
+        yield f"FairFace close-up | {race}", crop, CLOSE_UP
+        for side in (160, 80):
+            scene = rooms[index % len(rooms)].copy()
+            left, top = index % (641 - side), index % (479 - side)
+            scene[top : top + side, left : left + side] = ops.crop(crop, None, (side, side), "bgr")
+            face = boxes.squared((left, top, side, side), 0.8)
+            yield f"FairFace, {face[2]:.0f} px | {race}", scene, face
+            yield f"FairFace, {face[2]:.0f} px, dim | {race}", scene // 4, face
 
 
 def pointing(root: Path) -> Iterator[Trial]:
@@ -88,7 +94,7 @@ def main(data: Path, folder: Path | None) -> None:
         for group, image, face in trials:
             faces = finder.find(Frame(image))
             found[group].append(any(boxes.overlap(f.box, face) > 0.3 for f in faces))
-    print("| Set | Group | Faces | Found |", "\n|" + " --- |" * 4)
+    print("| Set | Group | Faces | Found |\n|" + " --- |" * 4)
     for group, hits in sorted(found.items()):
         print(f"| {group} | {len(hits)} | {np.mean(hits):.1%} |")
 

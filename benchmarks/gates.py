@@ -17,7 +17,7 @@ def main(data: tuple[str, ...]) -> None:
         for capture in list_captures(source):
             if capture.live:
                 cameras[capture.camera].append(detector.check(capture.path))
-    print("| Camera | Live frames | Refused | No face | Reasons |", "\n|" + " --- |" * 5)
+    print("| Camera | Live frames | Refused | No face | Reasons |\n|" + " --- |" * 5)
     for camera, results in cameras.items():
         verdicts = Counter(result.verdict for result in results)
         shares = (verdicts[v] / len(results) for v in (Verdict.INCONCLUSIVE, Verdict.NO_FACE))

@@ -52,7 +52,7 @@ def main(data: Path, peers: Path) -> None:
             lambda nv12: reference.is_live(cv2.cvtColor(nv12, cv2.COLOR_YUV2BGR_NV12)),
         ),
     }
-    print("| Frame | Frames | fsad_edge, ms | Reference, ms | Ratio |", "\n|" + " --- |" * 5)
+    print("| Frame | Frames | fsad_edge, ms | Reference, ms | Ratio |\n|" + " --- |" * 5)
     for size in SIZES:
         frames = [resized(picture, size) for picture in pictures]
         # A frame with no face, or behind a gate, would flatter either side.

@@ -25,6 +25,37 @@ double variance(const Moments& moments) {
   return double(kPixels * moments.squares - moments.sum * moments.sum) / kPixels / kPixels;
 }
 
+// What is left of R - G and B - G after a straight-line fit to brightness, so that a tinted
+// monochrome picture has none. Pixels are pooled first, or noise would pass for colour.
+double colorfulness(const uint32_t* pixels) {
+  constexpr int kPool = 4, kArea = kPool * kPool, kCells = kPixels / kArea;
+  int64_t sums[3] = {}, squares[3] = {}, with_brightness[3] = {};
+  for (int top = 0; top < kQualitySide; top += kPool) {
+    for (int left = 0; left < kQualitySide; left += kPool) {
+      uint32_t red_blue = 0, green = 0;
+      for (int i = 0; i < kArea; ++i) {
+        const uint32_t pixel = pixels[(top + i / kPool) * kQualitySide + left + i % kPool];
+        red_blue += pixel & 0xff00ff;
+        green += pixel & 0xff00;
+      }
+      const int64_t r = red_blue & 0xffff, g = green >> 8, b = red_blue >> 16;
+      const int64_t cell[3] = {r + g + b, r - g, b - g};
+      for (int i = 0; i < 3; ++i) {
+        sums[i] += cell[i];
+        squares[i] += cell[i] * cell[i];
+        with_brightness[i] += cell[i] * cell[0];
+      }
+    }
+  }
+  const auto spread = [&](int i) { return double(kCells * squares[i] - sums[i] * sums[i]); };
+  double left_over = 0;
+  for (int i = 1; i < 3; ++i) {
+    const double shared = double(kCells * with_brightness[i] - sums[i] * sums[0]);
+    left_over += spread(i) - shared * shared / std::max(spread(0), 1.0);
+  }
+  return std::sqrt(std::max(left_over, 0.0) / 2) / kPixels;
+}
+
 }  // namespace
 
 Quality quality(const Frame& frame, const Box& box) {
@@ -44,7 +75,7 @@ Quality quality(const Frame& frame, const Box& box) {
   result.noise = kNoiseFactor * double(sums.noise_magnitudes) / kInnerPixels;
   result.dark = double(sums.dark) / kPixels;
   result.bright = double(sums.bright) / kPixels;
-  result.colorfulness = std::sqrt(variance(sums.cr) + variance(sums.cb));
+  result.colorfulness = colorfulness(pixels);
   return result;
 }
 

@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 import onnx
-from google.protobuf.message import DecodeError
 from onnx import TensorProto, compose, helper, numpy_helper, version_converter
 
 from fsad_edge import model_file
 from fsad_edge.export.onnx_file import IR_VERSION, OPSET, write_model
+from fsad_edge.files import real_path
 from fsad_edge.runtime import ModelError, Network
 from fsad_edge.views import View, blank_face
+
+RESHAPING = {"Cast", "Constant", "Flatten", "Identity", "Reshape", "Squeeze", "Unsqueeze"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ def silent_face(path: Path) -> Classifier:
 
 def import_classifiers(classifiers: Sequence[Classifier], threshold: float, out: Path) -> None:
     """The model's score is the mean of the classifiers' probabilities of their live class."""
+    if real_path(out) in [real_path(classifier.path) for classifier in classifiers]:
+        raise ValueError(f"{out} is a file to import: choose another name for the model")
     graph, views, scores = helper.make_graph([], "imported", [], []), [], []
     for index, classifier in enumerate(classifiers):
         views.append(view := _add(graph, classifier, f"view{index}"))
@@ -60,10 +64,13 @@ def _load(path: Path) -> onnx.ModelProto:
     try:
         model = onnx.load(path, format="protobuf")
         model = version_converter.convert_version(model, OPSET)
-    except (DecodeError, RuntimeError, onnx.checker.ValidationError) as error:
+        foreign = {node.domain for node in model.graph.node} - {"", "ai.onnx"}
+    except Exception as error:  # onnx's errors share no narrower base
         raise ModelError(
             f"expected an ONNX model that converts to opset {OPSET} in {path}: {error}"
         ) from error
+    if foreign:
+        raise ModelError(f"expected standard ONNX operators in {path}, got some of {foreign}")
     model.ir_version = IR_VERSION
     weights = {weight.name for weight in model.graph.initializer}
     inputs = [entry for entry in model.graph.input if entry.name not in weights]
@@ -92,7 +99,7 @@ def _add(graph: onnx.GraphProto, classifier: Classifier, name: str) -> View:
             f"expected 1 or {probe.shape[1]} finite means and non-zero deviations, "
             f"got {classifier.mean} and {classifier.std}"
         )
-    classes = _count_classes(network.run({image: (probe - mean) / std}), classifier)
+    classes = _count_classes(network.run({image: (probe - mean) / std}), model.graph, classifier)
 
     def step(operator: str, value: str, to: str, operand: Any = None, **attributes: int) -> str:
         inputs = [value]
@@ -118,7 +125,7 @@ def _add(graph: onnx.GraphProto, classifier: Classifier, name: str) -> View:
     return view
 
 
-def _count_classes(output: Any, classifier: Classifier) -> int:
+def _count_classes(output: Any, graph: onnx.GraphProto, classifier: Classifier) -> int:
     """A single number is the score of class 1 against class 0."""
     classes = int(output.size)
     if not 0 <= classifier.live_class < max(classes, 2):
@@ -128,7 +135,11 @@ def _count_classes(output: Any, classifier: Classifier) -> int:
         )
     in_range = bool(((output >= 0) & (output <= 1)).all())
     sums_to_one = classes > 1 and abs(output.sum() - 1) < 1e-3
-    if classifier.logits and in_range and sums_to_one:
+    operators = [node.op_type for node in graph.node if node.op_type not in RESHAPING]
+    is_squashed = sums_to_one or (classes == 1 and operators[-1:] == ["Sigmoid"])
+    if not np.isfinite(output).all():
+        raise ValueError(f"expected finite numbers from {classifier.path}, got {output}")
+    if classifier.logits and in_range and is_squashed:
         raise ValueError(f"expected logits from {classifier.path}, got probabilities: {output}")
     if not classifier.logits and not in_range:
         raise ValueError(f"expected probabilities from {classifier.path}, got {output}")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from numbers import Real
+from numbers import Integral, Real
 
 import numpy as np
 
@@ -44,15 +44,15 @@ class Detector:
             raise ValueError(
                 f"expected device to be {' or '.join(DEVICES)} or auto, got {device!r}"
             )
-        if not isinstance(threads, int) or not 1 <= threads <= 256:
+        if not isinstance(threads, Integral) or not 1 <= int(threads) <= 256:
             raise ValueError(
                 f"expected threads to be a whole number from 1 to 256, got {threads!r}"
             )
         if threshold is not None and not (isinstance(threshold, Real) and 0 < float(threshold) < 1):
             raise ValueError(f"expected a threshold above 0 and below 1, got {threshold!r}")
         self.device = DEVICES[0] if device == "auto" else device
-        self._model = LivenessModel(DEFAULT_MODEL if model is None else model, threads)
-        self._finder = Finder(finder, min_face=min_face, threads=threads)
+        self._model = LivenessModel(DEFAULT_MODEL if model is None else model, int(threads))
+        self._finder = Finder(finder, min_face=min_face, threads=int(threads))
         self._threshold = self.model.threshold if threshold is None else float(threshold)
 
     @property
@@ -78,7 +78,7 @@ class Detector:
         first, *others = faces
         result = self._judge(frame, first.box, first.points)
         if result.is_live and any(
-            _is_reproduction(self._judge(frame, face.box, face.points))
+            self._is_reproduction(frame, face.box)
             for face in others
             if face.box[2] >= RIVAL_WIDTH * first.box[2]
         ):
@@ -120,7 +120,8 @@ class Detector:
         verdict = Verdict.LIVE if score >= self._threshold else Verdict.SPOOF
         return Result(verdict, score, box, (), points)
 
-
-def _is_reproduction(rival: Result) -> bool:
-    """A face with no colour, beside one that has it, is a black-and-white print."""
-    return rival.verdict is Verdict.SPOOF or Reason.COLORLESS in rival.reasons
+    def _is_reproduction(self, frame: Frame, rival: Box) -> bool:
+        """No gate spares a rival, or a blurred photo would pass. A colourless one is a print."""
+        if Reason.COLORLESS in gates.refusals(frame, rival, None):
+            return True
+        return self._model.score(frame, boxes.visible_pixels(rival, frame)) < self._threshold

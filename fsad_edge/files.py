@@ -5,12 +5,37 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PICTURE_SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"}
+    f".{name}"
+    for name in (
+        "jpg",
+        "jpeg",
+        "jfif",
+        "png",
+        "webp",
+        "bmp",
+        "tif",
+        "tiff",
+        "gif",
+        "ppm",
+        "heic",
+        "heif",
+        "avif",
+    )
 )
 
 
+def is_folder(path: Path) -> bool:
+    """Unlike `Path.is_dir`, it never raises: opening the path will give the cause."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, it does not raise for a loop of links."""
+    return Path(os.path.realpath(path))
+
+
 def pictures_in(folder: Path) -> Iterator[Path]:
-    """Every picture under `folder`, in name order.
+    """Every picture under `folder`, in name order. A folder that cannot be read stands for itself.
 
     Hidden entries are passed over: macOS and thumbnailers leave non-pictures with picture suffixes.
     """
@@ -18,12 +43,17 @@ def pictures_in(folder: Path) -> Iterator[Path]:
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    visited.add(folder.resolve())  # links to folders are followed, but never in a circle
-    for path in sorted(folder.iterdir(), key=str):
+    visited.add(real_path(folder))  # links to folders are followed, but never in a circle
+    try:
+        entries = sorted(folder.iterdir(), key=str)
+    except OSError:
+        yield folder
+        return
+    for path in entries:
         if path.name.startswith("."):
             continue
-        if path.is_dir():
-            if path.resolve() not in visited:
+        if is_folder(path):
+            if real_path(path) not in visited:
                 yield from _walk(path, visited)
         elif path.suffix.lower() in PICTURE_SUFFIXES:
             yield path

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 
 import numpy as np
@@ -62,7 +63,7 @@ class Finder:
         min_face: float = DEFAULT_FACE,
         threads: int = 1,
     ) -> None:
-        if not SMALLEST_FACE <= min_face <= 1:
+        if not (isinstance(min_face, Real) and SMALLEST_FACE <= float(min_face) <= 1):
             raise ValueError(
                 f"expected min_face as a share of the frame's long side, from {SMALLEST_FACE} "
                 f"to 1, got {min_face!r}"
@@ -75,7 +76,7 @@ class Finder:
             folder / REFINER_FILE, model_file.REFINER, threads
         )
         self._least_proposal = proposing.threshold
-        self._min_face = min_face
+        self._min_face = float(min_face)
 
     def find(self, frame: Frame, at_least: float = 0.0) -> list[Face]:
         """Faces, largest first. Those under `at_least` times the largest may be left out."""

@@ -17,13 +17,15 @@ MIN_SHARPNESS = 0.1
 MAX_DARK = 0.5  # share of pixels clipped to black
 MIN_SIGNAL_TO_NOISE = 2.0
 MAX_BRIGHT = 0.5  # share of pixels clipped to white
-MIN_COLORFULNESS = 0.5  # levels
+# A share of the contrast, since a dim face has less of both, but within these levels.
+MIN_COLOR_SHARE, MIN_COLOR_LEVELS = 1 / 15, (0.5, 1.3)
 MAX_TURN = 1.0
 
 
 def refusals(frame: Frame, face: Box, points: Sequence[Point] | None) -> tuple[Reason, ...]:
     quality = ops.quality(frame, face)
     visible = boxes.shared_area(face, (0, 0, frame.width, frame.height))
+    least_color = sorted([MIN_COLOR_SHARE * quality.contrast, *MIN_COLOR_LEVELS])[1]
     tests = (
         (Reason.TOO_SMALL, min(face[2:]) < MIN_SIDE),
         (Reason.CUT_OFF, visible < MIN_VISIBLE * face[2] * face[3]),
@@ -33,7 +35,7 @@ def refusals(frame: Frame, face: Box, points: Sequence[Point] | None) -> tuple[R
         ),
         (Reason.TOO_BRIGHT, quality.bright > MAX_BRIGHT),
         (Reason.BLURRED, quality.sharpness < MIN_SHARPNESS),
-        (Reason.COLORLESS, quality.colorfulness < MIN_COLORFULNESS),
+        (Reason.COLORLESS, quality.colorfulness < least_color),
         (Reason.TURNED_AWAY, points is not None and turn(points) > MAX_TURN),
     )
     return tuple(reason for reason, fails in tests if fails)

@@ -2,7 +2,7 @@
 
 import os
 
-from fsad_edge import model_file
+from fsad_edge import model_file, ops
 from fsad_edge.frame import Box, Frame
 from fsad_edge.runtime import ModelError
 from fsad_edge.views import blank_face
@@ -19,6 +19,7 @@ class LivenessModel:
                 f"expected a view for each input of {path} ({', '.join(self._network.inputs)}), "
                 f"got views named {names}"
             )
+        ops.instruction_set()  # a wrong FSAD_ISA is not the model's fault
         # A view that the kernels or the graph refuse should fail here, not at the first visitor.
         try:
             self.score(*blank_face())

@@ -27,7 +27,7 @@ class Quality(NamedTuple):
     bright: float
     """Share of pixels whose smallest channel is at least 250."""
     colorfulness: float
-    """RMS distance of (Cr, Cb) from their mean; 0 for grey and for a constant tint."""
+    """RMS of the colour that brightness does not explain; near 0 for grey and tinted monochrome."""
 
 
 def convert(frame: Frame | NDArray[np.uint8], color: str) -> NDArray[np.uint8]:

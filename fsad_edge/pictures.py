@@ -2,16 +2,26 @@
 
 import io
 import os
+import struct
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 # An allow-list, since Pillow hands some formats, such as EPS, to outside programs.
 FORMATS = ("JPEG", "MPO", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM", "AVIF", "HEIF")
 HEIC_BRANDS = (b"ftyphe", b"ftypmif1", b"ftypmsf1")
+# By EXIF orientation. Pillow's exif_transpose also rewrites the tags, and fails on mistyped ones.
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 Encoded = str | os.PathLike[str] | bytes | bytearray | memoryview
 
@@ -21,13 +31,13 @@ def decode(source: Encoded | Image.Image) -> NDArray[np.uint8]:
     if isinstance(source, Image.Image):
         return _upright_rgb(source, "the Pillow image")
     if isinstance(source, bytes | bytearray | memoryview):
-        return _decode_file(io.BytesIO(source), "the given bytes")
+        return _decode_file(io.BufferedReader(io.BytesIO(source)), "the given bytes")
     with Path(source).open("rb") as file:
         return _decode_file(file, os.fspath(source))
 
 
-def _decode_file(file: BinaryIO, name: str) -> NDArray[np.uint8]:
-    start = file.read(12)
+def _decode_file(file: io.BufferedReader, name: str) -> NDArray[np.uint8]:
+    start = file.peek(12)[:12]
     if start[4:].startswith(HEIC_BRANDS):
         _enable_heic(name)
     expected = f"expected a JPEG, PNG, WebP, BMP, TIFF or HEIC picture in {name}"
@@ -59,17 +69,25 @@ def _upright_rgb(image: Image.Image, name: str) -> NDArray[np.uint8]:
         raise ValueError(f"expected 8-bit or 16-bit levels in {name}, got floating point")
     try:
         image.load()
-        if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:  # spares upright ones a copy
-            image = ImageOps.exif_transpose(image)
+        if (turn := _turn(image)) is not None:
+            image = image.transpose(turn)
         return np.asarray(_as_rgb(image))
     except Exception as error:
         raise _unreadable(name, error) from error
 
 
+def _turn(image: Image.Image) -> Image.Transpose | None:
+    try:
+        return TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except (SyntaxError, struct.error):  # viewers show a picture with broken tags as it is stored
+        return None
+
+
 def _as_rgb(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile") or b""
     if image.mode.startswith("I"):  # 16-bit grey, which convert() would clip to white
         image = Image.fromarray((np.asarray(image) >> 8).clip(0, 255).astype(np.uint8))
-    elif image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
+    elif image.mode == "CMYK" and profile[16:20] == b"CMYK":  # converters leave RGB ones behind
         from PIL import ImageCms
 
         target = ImageCms.createProfile("sRGB")

@@ -29,7 +29,7 @@ def list_pictures(source: str) -> list[Path]:
         picture
         for match in map(Path, matches)
         for picture in (pictures_in(match) if match.is_dir() else [match])
-        if picture.suffix.lower() in PICTURE_SUFFIXES
+        if match.is_dir() or picture.suffix.lower() in PICTURE_SUFFIXES
     ]
     if not paths:
         raise FileNotFoundError(f"expected pictures in {source}, found none")

@@ -93,7 +93,7 @@ struct Moments {
 };
 
 struct QualitySums {
-  Moments luma, cr, cb;
+  Moments luma;
   int64_t dark, bright;
   int64_t laplacian_squares, noise_magnitudes;  // Over the pixels that have 8 neighbours.
 };

@@ -49,20 +49,18 @@ inline void add_filter_sums(const uint8_t* luma, QualitySums& sums) {
 inline QualitySums quality_sums(const uint32_t* pixels) {
   constexpr int kDarkest = 4, kBrightest = 250;
   uint8_t luma[kQualitySide * kQualitySide];
-  MomentLanes y, cr, cb;
+  MomentLanes y;
   Ints dark = splat(0), bright = splat(0);
   for (int i = 0; i < kQualitySide * kQualitySide; i += kLanes) {
-    const Ints rgb = load(pixels + i), ycrcb = rgb_to_ycrcb(rgb);
+    const Ints rgb = load(pixels + i), level = rgb_to_luma(rgb);
     const Ints r = channel<0>(rgb), g = channel<1>(rgb), b = channel<2>(rgb);
-    store_1_byte(luma + i, ycrcb);
-    y.add(channel<0>(ycrcb));
-    cr.add(channel<1>(ycrcb));
-    cb.add(channel<2>(ycrcb));
+    store_1_byte(luma + i, level);
+    y.add(level);
     // A negative difference shifts down to -1.
     dark = dark - shift_right<31>(max(max(r, g), b) - splat(kDarkest + 1));
     bright = bright - shift_right<31>(splat(kBrightest - 1) - min(min(r, g), b));
   }
-  QualitySums sums = {y.total(), cr.total(), cb.total(), sum_lanes(dark), sum_lanes(bright), 0, 0};
+  QualitySums sums = {y.total(), sum_lanes(dark), sum_lanes(bright), 0, 0};
   add_filter_sums(luma, sums);
   return sums;
 }

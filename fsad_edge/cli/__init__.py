@@ -1,5 +1,7 @@
 """The `fsad` command."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -26,6 +28,8 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="fsad")
 def main() -> None:
     """Tell live faces from prints and screens."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every code page has every name
 
 
 for command in (check, import_, info, train):

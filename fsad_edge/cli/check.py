@@ -10,7 +10,14 @@ from PIL import Image
 
 from fsad_edge import Detector, Frame, ModelError, Reason, Result, Verdict, annotate
 from fsad_edge.cli.errors import Failure
-from fsad_edge.files import pictures_in, refuse_existing, write_atomically
+from fsad_edge.files import (
+    PICTURE_SUFFIXES,
+    is_folder,
+    pictures_in,
+    real_path,
+    refuse_existing,
+    write_atomically,
+)
 from fsad_edge.finder import DEFAULT_FACE
 from fsad_edge.pictures import decode
 
@@ -55,12 +62,12 @@ def check(
     Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow refuses twice this
     warnings.simplefilter("ignore", Image.DecompressionBombWarning)
     detector = Detector(model, finder=finder, threshold=threshold, min_face=min_face)
-    inputs = list(_expanded(paths, annotate_to))
+    inputs = list(_expanded(paths))
     copies = _copy_paths(paths, inputs, annotate_to) if annotate_to else {}
     status = 0
     for path, _ in inputs:
         try:
-            if path.is_dir():
+            if is_folder(path):
                 next(path.iterdir(), None)  # raises the cause, if the folder is locked
                 raise FileNotFoundError(f"expected pictures in {path}, found none")
             rgb = decode(path)
@@ -68,13 +75,14 @@ def check(
         except ModelError:
             raise
         except (OSError, ValueError) as error:
-            result = Result(Verdict.INCONCLUSIVE, reasons=(Reason.UNREADABLE,), error=str(error))
+            named = str(error) if path.name in str(error) else f"{path}: {error}"
+            result = Result(Verdict.INCONCLUSIVE, reasons=(Reason.UNREADABLE,), error=named)
         if as_json:
             click.echo(json.dumps({"path": str(path), **result.to_dict()}))
         elif not result.error:
             click.echo(_line(path, result))
         problem = result.error
-        if not problem and (copy := copies.get(path)):
+        if not problem and (copy := copies.pop(path, None)):
             try:
                 refuse_existing(copy, overwrite)
                 write_atomically(copy, annotate.annotated(rgb, result, copy.suffix))
@@ -93,28 +101,30 @@ def _line(path: Path, result: Result) -> str:
     return "  ".join([f"{shown}: {annotate.caption(result)}", *(r.hint for r in result.reasons)])
 
 
-def _expanded(paths: tuple[Path, ...], copies: Path | None) -> Iterator[tuple[Path, Path]]:
+def _expanded(paths: tuple[Path, ...]) -> Iterator[tuple[Path, Path]]:
     """Each picture with the name of its annotated copy. An empty folder stands for itself."""
     for path in paths:
-        found = list(pictures_in(path)) if path.is_dir() else []
-        if copies and path.resolve() in copies.resolve().parents:
-            found = [p for p in found if copies.resolve() not in p.resolve().parents]
-        base = path if len(paths) == 1 else path.parent
-        yield from [(p, p.relative_to(base)) for p in found] or [(path, Path(path.name))]
+        found = list(pictures_in(path)) if is_folder(path) else []
+        top = Path(real_path(path).name if len(paths) > 1 else "")
+        yield from [(p, top / p.relative_to(path)) for p in found] or [(path, Path(path.name))]
 
 
 def _copy_paths(
     paths: tuple[Path, ...], inputs: list[tuple[Path, Path]], target: Path
 ) -> dict[Path, Path]:
-    if target.suffix.lower() in annotate.FORMATS and not target.is_dir():
-        if len(paths) > 1 or paths[0].is_dir():
+    if target.suffix.lower() in PICTURE_SUFFIXES and not is_folder(target):
+        if target.suffix.lower() not in annotate.FORMATS:
+            raise ValueError(
+                f"expected --annotate to end in {', '.join(annotate.FORMATS)}, got {target}"
+            )
+        if len(paths) > 1 or is_folder(paths[0]):
             raise ValueError(
                 f"expected --annotate to name a folder for many pictures, got {target}"
             )
         copies = {paths[0]: target}
     else:
         copies, taken = {}, set()
-        for path, name in inputs:
+        for path, name in dict(inputs).items():
             stem = name.stem if name.suffix.lower() in annotate.FORMATS else name.name
             suffix = name.name.removeprefix(stem) or ".jpg"
             copy, number = target / name.parent / f"{stem}{suffix}", 1
@@ -123,8 +133,8 @@ def _copy_paths(
                 copy = copy.with_name(f"{stem}-{number}{suffix}")
             copies[path] = copy
             taken.add(copy)
-    originals = {path.resolve() for path, _ in inputs}
+    originals = {real_path(path) for path, _ in inputs}
     for copy in copies.values():
-        if copy.resolve() in originals:
+        if real_path(copy) in originals:
             raise ValueError(f"--annotate would draw over {copy}, an input: choose another place")
     return copies

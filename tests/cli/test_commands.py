@@ -93,9 +93,8 @@ def test_annotate_draws_the_box(tmp_path, detector):
     assert tuple(pixel) == ImageColor.getrgb(COLORS[Verdict.LIVE])
 
 
-def test_annotate_mirrors_a_folder_and_skips_its_own_copies(folder):
-    for _ in range(2):
-        assert fsad("check", folder, "--annotate", folder / "out", "--overwrite").exit_code == 1
+def test_annotate_mirrors_a_folder(folder):
+    assert fsad("check", folder, "--annotate", folder / "out").exit_code == 1
     copies = sorted(p.relative_to(folder / "out").as_posix() for p in (folder / "out").rglob("*.*"))
     assert copies == ["blank.tif.jpg", "screen.jpg", "é/A.JPG"]
 
@@ -110,7 +109,27 @@ def test_annotate_overwrites_nothing_unasked_and_never_an_input(folder):
     kept = folder / "screen.jpg"
     assert fsad("check", PORTRAIT, "--annotate", kept).exit_code == 2
     assert fsad("check", folder, "--annotate", folder, "--overwrite").exit_code == 2
-    assert kept.read_bytes() == SIMULATED_SCREEN.read_bytes()
+    shutil.copy(SIMULATED_SCREEN, inner := folder / "é" / "screen.jpg")
+    assert fsad("check", folder, "--annotate", inner.parent, "--overwrite").exit_code == 2
+    assert kept.read_bytes() == inner.read_bytes() == SIMULATED_SCREEN.read_bytes()
+
+
+def test_annotate_stays_inside_its_target(folder, tmp_path):
+    fsad("check", folder / "é" / "..", PORTRAIT, PORTRAIT, "--annotate", tmp_path / "out")
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"in", "astronaut.jpg"}
+    assert fsad("check", PORTRAIT, "--annotate", tmp_path / "out.tiff").exit_code == 2
+
+
+def test_odd_paths_do_not_stop_the_batch(tmp_path):
+    (loop := tmp_path / "loop.jpg").symlink_to(loop)
+    run = fsad("check", "--json", "x" * 300, loop, PORTRAIT, "--annotate", tmp_path / "out")
+    assert [r["verdict"] for r in records(run)] == ["inconclusive", "inconclusive", "live"]
+
+
+def test_a_name_outside_the_code_page_is_escaped(tmp_path):
+    shutil.copy(PORTRAIT, tmp_path / "中.jpg")
+    run = CliRunner("cp1252").invoke(main, ["check", str(tmp_path)])
+    assert (run.exit_code, r"\u4e2d.jpg: live" in run.stdout) == (0, True)
 
 
 def test_info_names_instruction_set_and_model(mean_model):

@@ -96,6 +96,13 @@ def test_preset_tells_the_pair_apart_by_their_graphs(fsad_import, tmp_path):
         ({}, (*RGB_LOGITS, "--color", "gray"), "failed to run"),
         ({}, (*RGB_LOGITS, "--output", "probabilities"), "expected probabilities"),
         ({"then": "Softmax"}, RGB_LOGITS, "expected logits"),
+        (
+            {"then": "Sigmoid", "axes": (1, 2, 3)},
+            (*RGB_LOGITS, "--live-class", 1),
+            "expected logits",
+        ),
+        ({"then": "Acos"}, RGB_LOGITS, "expected finite"),
+        ({"then": "Unheard"}, RGB_LOGITS, "expected an ONNX model"),
         ({"size": "side"}, RGB_LOGITS, "any size"),
     ],
 )
@@ -117,3 +124,9 @@ def test_an_existing_file_is_kept(fsad_import, tmp_path):
     (tmp_path / "out.onnx").write_text("mine")
     assert fsad_import(classifier(tmp_path / "a.onnx"), *RGB_LOGITS).exit_code == 2
     assert (tmp_path / "out.onnx").read_text() == "mine"
+
+
+def test_a_source_is_never_replaced(fsad_import, tmp_path):
+    before = classifier(source := tmp_path / "out.onnx").read_bytes()
+    assert fsad_import(source, *RGB_LOGITS, "--overwrite").exit_code == 2
+    assert source.read_bytes() == before

@@ -74,7 +74,10 @@ def quality(scene, box):
     left, top = max(box[0], 0), max(box[1], 0)
     right, bottom = min(box[0] + box[2], scene.width), min(box[1] + box[3], scene.height)
     rgb = crop(scene, (left, top, right - left, bottom - top), (64, 64), taps=2)
-    y, cr, cb = np.moveaxis(reference_color.convert(rgb, "ycrcb").astype(float), -1, 0)
+    y = reference_color.convert(rgb, "ycrcb")[..., 0].astype(float)
+    r, g, b = rgb.reshape(16, 4, 16, 4, 3).mean(axis=(1, 3)).reshape(-1, 3).T
+    line, opponents = np.stack([r + g + b, np.ones(256)], 1), np.stack([r - g, b - g], 1)
+    left_over = opponents - line @ np.linalg.lstsq(line, opponents, rcond=None)[0]
     windows = np.lib.stride_tricks.sliding_window_view(y, (3, 3))
     laplacian = (windows * [[0, 1, 0], [1, -4, 1], [0, 1, 0]]).sum(axis=(2, 3))
     noise = (windows * [[1, -2, 1], [-2, 4, -2], [1, -2, 1]]).sum(axis=(2, 3))
@@ -85,5 +88,5 @@ def quality(scene, box):
         np.sqrt(np.pi / 2) / 6 * np.abs(noise).mean(),
         np.mean(rgb.max(axis=2) <= 4),
         np.mean(rgb.min(axis=2) >= 250),
-        np.sqrt(cr.var() + cb.var()),
+        np.sqrt(np.mean(left_over**2)),
     )

@@ -16,7 +16,9 @@ TEXTURE = cv2.GaussianBlur(noise((64, 64, 3)), (0, 0), 0.7)
 @given(scenes(), st.data())
 def test_quality_matches_the_reference(scene, data):
     box = data.draw(boxes(scene))
-    assert ops.quality(scene.frame, box) == pytest.approx(reference_crop.quality(scene, box))
+    assert ops.quality(scene.frame, box) == pytest.approx(
+        reference_crop.quality(scene, box), abs=1e-4
+    )
 
 
 def test_a_checkerboard_gives_the_largest_sums():
@@ -28,6 +30,12 @@ def test_a_checkerboard_gives_the_largest_sums():
 def test_a_flat_tint_has_only_brightness_even_at_the_edge_of_the_frame():
     tint = np.full((50, 50, 3), (40, 90, 200), np.uint8)
     assert ops.quality(tint, (-30, 20, 60, 60)) == (117, 0, 0, 0, 0, 0, 0)
+
+
+def test_noisy_tinted_monochrome_has_little_colour():
+    tinted = TEXTURE[..., :1] * (0.7, 0.9, 1) + np.random.default_rng(0).normal(0, 2, (64, 64, 3))
+    assert ops.quality(tinted.astype(np.uint8)).colorfulness < 0.8
+    assert ops.quality(TEXTURE).colorfulness > 8
 
 
 def test_sharpness_falls_with_blur_but_not_with_exposure():

@@ -96,6 +96,13 @@ def test_bystander_does_not_vouch_for_a_black_and_white_photo(mean_model):
     assert result.reasons == (Reason.SPOOF_NEARBY,)
 
 
+def test_a_gate_does_not_spare_the_photo_beside_a_bystander(mean_model):
+    photo = cv2.GaussianBlur(head(1.25) // 2, (0, 0), 6)
+    detector, scene = Detector(mean_model), side_by_side(head(1.5), photo)
+    assert detector.check_all(scene)[1].reasons == (Reason.BLURRED,)
+    assert detector.check(scene).reasons == (Reason.SPOOF_NEARBY,)
+
+
 @pytest.mark.parametrize(("scale", "dimming"), [(0.8, 2), (1.25, 1)], ids=["poster", "companion"])
 def test_small_photo_or_live_companion_is_no_obstacle(mean_model, scale, dimming):
     detector, scene = Detector(mean_model), side_by_side(head(1.5), head(scale) // dimming)
@@ -160,6 +167,7 @@ def test_bad_box_is_refused(detector, portrait, box):
         {"threshold": float("nan")},
         {"threshold": "0.5"},
         {"min_face": 40},
+        {"min_face": None},
     ],
 )
 def test_bad_setting_is_refused(setting):

@@ -19,7 +19,7 @@ PROFILE = [(70, 40), (72, 40), (90, 60), (69, 80), (72, 80)]
         (lambda image: image // 64, FACE, Reason.TOO_DARK),
         (lambda image: cv2.convertScaleAbs(image, alpha=4), FACE, Reason.TOO_BRIGHT),
         (lambda image: cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), FACE, Reason.COLORLESS),
-        (lambda image: image[..., :1] // 2 + np.uint8([30, 0, 40]), FACE, Reason.COLORLESS),
+        (lambda image: np.uint8(image[..., :1] * (0.6, 0.8, 1)), FACE, Reason.COLORLESS),
     ],
 )
 def test_gate_names_its_reason(detector, portrait, spoil, box, reason):

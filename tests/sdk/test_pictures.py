@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 from fsad_edge.pictures import decode
 from samples import PORTRAIT
@@ -66,6 +66,18 @@ def test_exif_orientation_is_applied(rgb, format, orientation):
 def test_ordinary_files_open(rgb, mode, format, options, tolerance):
     data = saved(Image.fromarray(rgb).convert(mode), format, **options)
     assert distance(decode(data), rgb) <= tolerance
+
+
+@pytest.mark.parametrize("format", ["PNG", "WEBP", "JPEG"])
+def test_broken_exif_is_ignored(rgb, format):
+    file = saved(Image.fromarray(rgb), format, exif=b"Exif\0\0garbage!")
+    assert distance(decode(file), rgb) < 5
+
+
+def test_cmyk_with_a_left_over_rgb_profile_opens(rgb):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    file = saved(Image.fromarray(rgb).convert("CMYK"), "JPEG", icc_profile=profile)
+    assert distance(decode(file), rgb) < 5
 
 
 def test_16_bit_png_is_scaled_not_clipped(rgb):

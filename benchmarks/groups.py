@@ -1,0 +1,39 @@
+"""Verdicts by FairFace group, by pitch and on NUAA's test lists: pictures left out of training."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from finder import fairface_validation, pointing
+from fsad_edge import Detector, Verdict
+from fsad_edge.inputs import Picture
+
+
+def trials(data: Path) -> Iterator[tuple[str, Picture]]:
+    for race, path in fairface_validation(data / "fairface"):
+        yield f"FairFace | {race}", path
+    for group, image, _ in pointing(data / "pointing04"):
+        yield group, image
+    for folder, group in (("Client", "live"), ("Imposter", "prints")):
+        for line in (data / "nuaa" / f"{folder.lower()}_test_raw.txt").read_text().split():
+            yield f"NUAA test | {group}", data / "nuaa" / f"{folder}Raw" / line.replace("\\", "/")
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=Path)
+@click.option("--model", type=Path)
+def main(data: Path, model: Path | None) -> None:
+    detector = Detector(model)
+    groups: dict[str, Counter[Verdict]] = defaultdict(Counter)
+    for group, picture in trials(data):
+        groups[group][detector.check(picture).verdict] += 1
+    print("| Set | Group | Pictures | Live | Spoof | Inconclusive | No face |\n|" + " --- |" * 7)
+    for group, counts in sorted(groups.items()):
+        shares = " | ".join(f"{counts[verdict] / counts.total():.1%}" for verdict in Verdict)
+        print(f"| {group} | {counts.total()} | {shares} |")
+
+
+if __name__ == "__main__":
+    main()
