@@ -23,7 +23,7 @@ class Detector:
 
     Args:
         model: A model file; the default is embedded.
-        device: "cpu", or "auto" to choose. The `device` attribute names the one in use.
+        device: "cpu", "openvino", or "auto" to choose. The `device` attribute names the choice.
         threads: How many threads one check may use.
         threshold: The lowest `live_score` that is live; the default is the model's own.
         finder: A folder that `fsad train --model finder` wrote; the default is embedded.
@@ -41,9 +41,7 @@ class Detector:
         min_face: float = DEFAULT_FACE,
     ) -> None:
         if device not in (*DEVICES, "auto"):
-            raise ValueError(
-                f"expected device to be {' or '.join(DEVICES)} or auto, got {device!r}"
-            )
+            raise ValueError(f"expected device to be {', '.join(DEVICES)} or auto, got {device!r}")
         if not isinstance(threads, Integral) or not 1 <= int(threads) <= 256:
             raise ValueError(
                 f"expected threads to be a whole number from 1 to 256, got {threads!r}"
@@ -51,7 +49,9 @@ class Detector:
         if threshold is not None and not (isinstance(threshold, Real) and 0 < float(threshold) < 1):
             raise ValueError(f"expected a threshold above 0 and below 1, got {threshold!r}")
         self.device = DEVICES[0] if device == "auto" else device
-        self._model = LivenessModel(DEFAULT_MODEL if model is None else model, int(threads))
+        self._model = LivenessModel(
+            DEFAULT_MODEL if model is None else model, int(threads), self.device
+        )
         self._finder = Finder(finder, min_face=min_face, threads=int(threads))
         self._threshold = self.model.threshold if threshold is None else float(threshold)
 

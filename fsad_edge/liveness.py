@@ -11,8 +11,10 @@ DEFAULT_MODEL = model_file.EMBEDDED / "liveness.onnx"
 
 
 class LivenessModel:
-    def __init__(self, path: str | os.PathLike[str], threads: int = 1) -> None:
-        self._network, self.description = model_file.load(path, model_file.LIVENESS, threads)
+    def __init__(self, path: str | os.PathLike[str], threads: int = 1, device: str = "cpu") -> None:
+        self._network, self.description = model_file.load(
+            path, model_file.LIVENESS, threads, device
+        )
         names = [view.name for view in self.description.views]
         if not names or sorted(map(str, names)) != sorted(self._network.inputs):
             raise ModelError(

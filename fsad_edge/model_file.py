@@ -39,12 +39,14 @@ class Description:
         return json.dumps({"format": FORMAT_VERSION, **asdict(self)})
 
 
-def load(path: str | os.PathLike[str], kind: str, threads: int) -> tuple[Network, Description]:
+def load(
+    path: str | os.PathLike[str], kind: str, threads: int, device: str = "cpu"
+) -> tuple[Network, Description]:
     path = Path(path)
     if (size := path.stat().st_size) > MAX_BYTES:
         raise ModelError(f"expected a model of at most 2 GiB, got {size} bytes in {path}")
     data = path.read_bytes()
-    network = Network(data, str(path), threads)
+    network = _back_end(device)(data, str(path), threads)
     description = _description(network)
     if with_checksum(data) != data or CHECKSUM_KEY not in network.metadata:
         raise ModelError(f"{path} is corrupt: expected it to match its checksum, and it does not")
@@ -61,6 +63,14 @@ def with_checksum(data: bytes) -> bytes:
     start = data.rfind(CHECKSUM_PREFIX.encode()) + len(CHECKSUM_PREFIX)
     before, after = memoryview(data)[:start], memoryview(data)[start + 8 :]
     return b"".join((before, b"%08x" % zlib.crc32(after, zlib.crc32(before)), after))
+
+
+def _back_end(device: str) -> type[Network]:
+    if device == "openvino":
+        from fsad_edge.openvino_runtime import OpenVinoNetwork
+
+        return OpenVinoNetwork
+    return Network
 
 
 def _description(network: Network) -> Description:

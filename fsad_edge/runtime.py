@@ -13,7 +13,7 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()  # for an app that imported the runtime before this package
 
-DEVICES = ("cpu",)
+DEVICES = ("cpu", "openvino")
 VERSION: str = onnxruntime.__version__
 
 Tensor = NDArray[np.float32]
@@ -47,7 +47,10 @@ class Network:
 
     def run(self, inputs: dict[str, Tensor]) -> Tensor:
         try:
-            output: Tensor = self._session.run(self._outputs, inputs)[0]
+            return self._infer(inputs)
         except Exception as error:
             raise ModelError(f"{self.name} failed to run: {error}") from error
+
+    def _infer(self, inputs: dict[str, Tensor]) -> Tensor:
+        output: Tensor = self._session.run(self._outputs, inputs)[0]
         return output

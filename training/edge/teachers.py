@@ -1,6 +1,7 @@
 """Teachers: model files whose scores the network learns to predict beside the labels."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,9 @@ LEAST_DOUBT = 0.002  # bounds the logits: how sure a teacher is beyond this is n
 
 class Teachers:
     def __init__(self, paths: Sequence[Path]) -> None:
-        self._models = [LivenessModel(path) for path in paths]
+        # Teachers are most of a step's time, and MiniFASNet is four times faster on OpenVINO.
+        device = "openvino" if find_spec("openvino") else "cpu"
+        self._models = [LivenessModel(path, device=device) for path in paths]
 
     def logits(self, frame: Frame, face: Box, random: Random) -> Floats:
         """One teacher's logit, and NaN for the rest: more teachers then cost no more time."""

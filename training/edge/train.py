@@ -12,11 +12,11 @@ from fsad_edge import boxes, model_file
 from fsad_edge.export.onnx_file import write_model
 from fsad_edge.files import write_atomically
 from fsad_edge.frame import Box
+from fsad_edge.liveness import LivenessModel
 from fsad_edge.training.edge import calibration
 from fsad_edge.training.edge.examples import FACE_PIXELS, Material, Sources
 from fsad_edge.training.edge.network import BACKBONE, VIEWS, EdgeNetwork, losses
 from fsad_edge.training.edge.sheet import contact_sheet
-from fsad_edge.training.edge.teachers import Teachers
 from fsad_edge.training.face_cache import largest_faces
 from fsad_edge.training.fitting import Run, fit
 from fsad_edge.training.sources import Capture, hold_out, list_captures, list_pictures
@@ -52,7 +52,8 @@ def train_edge(
     rooms = [path for source in backgrounds for path in list_pictures(source)]
     # A mistyped camera or teacher should not wait for the face search.
     hold_out(captures, validate)
-    Teachers(teachers)
+    for teacher in teachers:
+        LivenessModel(teacher)
     found = largest_faces([*(c.path for c in captures), *chain(*pictures)], finder, run.work)
     fitted, held = hold_out([capture for capture in captures if capture.path in found], validate)
     people = [
