@@ -10,6 +10,18 @@ from fsad_edge.detector import Detector
 from fsad_edge.frame import Frame
 from fsad_edge.result import Reason, Result, Verdict
 from fsad_edge.runtime import ModelError
+from fsad_edge.sampling import sample_frames
+from fsad_edge.stream import Stream
 
 __version__ = "0.1.0"
-__all__ = ["Detector", "Frame", "ModelError", "Reason", "Result", "Verdict", "ops"]
+__all__ = [
+    "Detector",
+    "Frame",
+    "ModelError",
+    "Reason",
+    "Result",
+    "Stream",
+    "Verdict",
+    "ops",
+    "sample_frames",
+]

@@ -1,11 +1,12 @@
 """Drawing a result onto its picture."""
 
 import io
+from functools import cache
 
-import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from fsad_edge import ops
+from fsad_edge.frame import Frame
 from fsad_edge.result import Result, Verdict
 
 FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP", ".bmp": "BMP"}
@@ -25,19 +26,43 @@ def caption(result: Result) -> str:
     )
 
 
-def annotated(rgb: NDArray[np.uint8], result: Result, suffix: str) -> bytes:
+def as_image(frame: Frame) -> Image.Image:
+    return Image.fromarray(ops.convert(frame, "rgb"))
+
+
+def encoded(image: Image.Image, suffix: str) -> bytes:
+    file = io.BytesIO()
+    image.save(file, FORMATS[suffix.lower()], quality=92)
+    return file.getvalue()
+
+
+def annotated(frame: Frame, result: Result, suffix: str) -> bytes:
     """The picture with the box and verdict, encoded in the format that `suffix` names."""
-    image = Image.fromarray(rgb)
+    draw_result(image := as_image(frame), result)
+    return encoded(image, suffix)
+
+
+def draw_result(image: Image.Image, result: Result) -> None:
     draw = ImageDraw.Draw(image)
     line, color = max(2, max(image.size) // 250), COLORS[result.verdict]
     x, y, width, height = result.box or (0, 0, 0, 0)
     if result.box:
         draw.rectangle((x, y, x + width - 1, y + height - 1), outline=color, width=line)
-    text, font = caption(result), ImageFont.load_default(9 * line)
+    text, font = caption(result), _font(9 * line)
     _, _, text_width, text_height = draw.textbbox((2 * line, 2 * line), text, font)
     left, top = max(0, min(x, image.width - text_width)), max(0, y - text_height)
     draw.rectangle((left, top, left + text_width, top + text_height), fill=color)
     draw.text((left + line, top), text, "white", font)
-    file = io.BytesIO()
-    image.save(file, FORMATS[suffix.lower()], quality=92)
-    return file.getvalue()
+
+
+def draw_banner(image: Image.Image, text: str) -> None:
+    """Lines of text along the bottom edge."""
+    draw, font = ImageDraw.Draw(image), _font(max(10, image.width // 34))
+    _, _, _, height = draw.multiline_textbbox((8, 12), text, font)
+    draw.rectangle((0, image.height - height, image.width, image.height), fill="#202020")
+    draw.multiline_text((8, image.height - height + 4), text, "white", font)
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)

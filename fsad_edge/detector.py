@@ -2,20 +2,20 @@
 
 import os
 from collections.abc import Iterable
-from numbers import Integral, Real
 
 import numpy as np
 
-from fsad_edge import boxes, gates
-from fsad_edge.finder import DEFAULT_FACE, Finder, Point
-from fsad_edge.frame import Box, Frame, checked_box
+from fsad_edge.arguments import is_between, is_count
+from fsad_edge.finder import DEFAULT_FACE, Finder
+from fsad_edge.frame import Box, checked_box
 from fsad_edge.inputs import Picture, as_frame, is_encoded
+from fsad_edge.judge import RIVAL_WIDTH, Judge, comparable
 from fsad_edge.liveness import DEFAULT_MODEL, LivenessModel
 from fsad_edge.model_file import Description
 from fsad_edge.result import Reason, Result, Verdict
 from fsad_edge.runtime import DEVICES
-
-RIVAL_WIDTH = 0.7  # a second face this wide beside the first could be the one a recogniser picks
+from fsad_edge.stream import Stream
+from fsad_edge.summary import summarize
 
 
 class Detector:
@@ -42,27 +42,27 @@ class Detector:
     ) -> None:
         if device not in (*DEVICES, "auto"):
             raise ValueError(f"expected device to be {', '.join(DEVICES)} or auto, got {device!r}")
-        if not isinstance(threads, Integral) or not 1 <= int(threads) <= 256:
+        if not is_count(threads, 256):
             raise ValueError(
                 f"expected threads to be a whole number from 1 to 256, got {threads!r}"
             )
-        if threshold is not None and not (isinstance(threshold, Real) and 0 < float(threshold) < 1):
+        if threshold is not None and (not is_between(threshold, 0, 1) or threshold in (0, 1)):
             raise ValueError(f"expected a threshold above 0 and below 1, got {threshold!r}")
         self.device = DEVICES[0] if device == "auto" else device
-        self._model = LivenessModel(
+        liveness = LivenessModel(
             DEFAULT_MODEL if model is None else model, int(threads), self.device
         )
         self._finder = Finder(finder, min_face=min_face, threads=int(threads))
-        self._threshold = self.model.threshold if threshold is None else float(threshold)
+        self._judge = Judge(liveness, float(threshold or liveness.description.threshold))
 
     @property
     def model(self) -> Description:
         """What the model's file says of it: name, views, threshold, metrics and provenance."""
-        return self._model.description
+        return self._judge.model.description
 
     @property
     def threshold(self) -> float:
-        return self._threshold
+        return self._judge.threshold
 
     def check(self, frame: Picture, box: Box | None = None) -> Result:
         """Judge the largest face, or the one in `box` (x, y, width, height in the upright frame).
@@ -72,20 +72,8 @@ class Detector:
         frame = as_frame(frame)
         if box is not None:
             return self._judge(frame, checked_box(box, frame), None)
-        faces = self._finder.find(frame, at_least=RIVAL_WIDTH)
-        if not faces:
-            return Result(Verdict.NO_FACE)
-        first, *others = faces
-        result = self._judge(frame, first.box, first.points)
-        if result.is_live and any(
-            self._is_reproduction(frame, face.box)
-            for face in others
-            if face.box[2] >= RIVAL_WIDTH * first.box[2]
-        ):
-            # No score either: an app that applies its own threshold must not let this through.
-            reasons = (Reason.SPOOF_NEARBY,)
-            return Result(Verdict.INCONCLUSIVE, None, result.box, reasons, result.points)
-        return result
+        faces = comparable(self._finder.find(frame, at_least=RIVAL_WIDTH))
+        return self._judge.foremost(frame, (self._judge(frame, f.box, f.points) for f in faces))
 
     def check_all(self, frame: Picture) -> list[Result]:
         """Judge every face on its own, largest first."""
@@ -112,16 +100,10 @@ class Detector:
                 results.append(self.check(frame))
         return results
 
-    def _judge(self, frame: Frame, face: Box, points: tuple[Point, ...] | None) -> Result:
-        box = boxes.visible_pixels(face, frame)
-        if reasons := gates.refusals(frame, face, points):
-            return Result(Verdict.INCONCLUSIVE, None, box, reasons, points)
-        score = self._model.score(frame, box)
-        verdict = Verdict.LIVE if score >= self._threshold else Verdict.SPOOF
-        return Result(verdict, score, box, (), points)
+    def stream(self) -> Stream:
+        """Judges one camera's frames together, over time."""
+        return Stream(self._finder, self._judge)
 
-    def _is_reproduction(self, frame: Frame, rival: Box) -> bool:
-        """No gate spares a rival, or a blurred photo would pass. A colourless one is a print."""
-        if Reason.COLORLESS in gates.refusals(frame, rival, None):
-            return True
-        return self._model.score(frame, boxes.visible_pixels(rival, frame)) < self._threshold
+    def check_video(self, path: str | os.PathLike[str]) -> Result:
+        """One verdict on the largest face throughout a video file."""
+        return summarize(self.stream(), path)[0]

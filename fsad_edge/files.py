@@ -22,6 +22,12 @@ PICTURE_SUFFIXES = frozenset(
         "avif",
     )
 )
+VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi"})
+MEDIA_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
+
+
+def is_video(path: Path) -> bool:
+    return path.suffix.lower() in VIDEO_SUFFIXES
 
 
 def is_folder(path: Path) -> bool:
@@ -34,15 +40,15 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def pictures_in(folder: Path) -> Iterator[Path]:
+def pictures_in(folder: Path, suffixes: frozenset[str] = PICTURE_SUFFIXES) -> Iterator[Path]:
     """Every picture under `folder`, in name order. A folder that cannot be read stands for itself.
 
     Hidden entries are passed over: macOS and thumbnailers leave non-pictures with picture suffixes.
     """
-    yield from _walk(folder, set())
+    yield from _walk(folder, suffixes, set())
 
 
-def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, suffixes: frozenset[str], visited: set[Path]) -> Iterator[Path]:
     visited.add(real_path(folder))  # links to folders are followed, but never in a circle
     try:
         entries = sorted(folder.iterdir(), key=str)
@@ -54,8 +60,8 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
             continue
         if is_folder(path):
             if real_path(path) not in visited:
-                yield from _walk(path, visited)
-        elif path.suffix.lower() in PICTURE_SUFFIXES:
+                yield from _walk(path, suffixes, visited)
+        elif path.suffix.lower() in suffixes:
             yield path
 
 

@@ -4,12 +4,12 @@ import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Real
 from pathlib import Path
 
 import numpy as np
 
 from fsad_edge import boxes, model_file, ops
+from fsad_edge.arguments import is_between
 from fsad_edge.frame import Box, Frame
 from fsad_edge.runtime import Network, Tensor
 
@@ -63,7 +63,7 @@ class Finder:
         min_face: float = DEFAULT_FACE,
         threads: int = 1,
     ) -> None:
-        if not (isinstance(min_face, Real) and SMALLEST_FACE <= float(min_face) <= 1):
+        if not is_between(min_face, SMALLEST_FACE, 1):
             raise ValueError(
                 f"expected min_face as a share of the frame's long side, from {SMALLEST_FACE} "
                 f"to 1, got {min_face!r}"

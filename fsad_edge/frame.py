@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any, TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,8 @@ from fsad_edge import _native
 
 Box = tuple[float, float, float, float]
 """(x, y, width, height) in pixels of the upright frame."""
+
+_AnyFrame = TypeVar("_AnyFrame", bound="Frame")
 
 
 class Frame(_native.Frame):
@@ -29,7 +33,7 @@ class Frame(_native.Frame):
 
     def __init__(
         self,
-        array: NDArray[np.uint8],
+        array: NDArray[Any],
         format: str | None = None,
         *,
         rotation: int = 0,
@@ -40,7 +44,7 @@ class Frame(_native.Frame):
 
     @classmethod
     def from_planes(
-        cls,
+        cls: type[_AnyFrame],
         y: NDArray[np.uint8],
         u: NDArray[np.uint8],
         v: NDArray[np.uint8] | None = None,
@@ -48,7 +52,7 @@ class Frame(_native.Frame):
         rotation: int = 0,
         color_range: str = "limited",
         matrix: str = "bt601",
-    ) -> Frame:
+    ) -> _AnyFrame:
         """Describe a 4:2:0 frame whose planes lie apart, each with its own strides.
 
         `y` is (h, w), and `u` and `v` are (h / 2, w / 2). Without `v`, `u` holds both,
@@ -61,6 +65,13 @@ class Frame(_native.Frame):
 
     def __repr__(self) -> str:
         return f"Frame({self.width}x{self.height}, {self.format!r}, rotation={self.rotation})"
+
+
+class TimedFrame(Frame):
+    """A frame of a video. `time` is in seconds from its start."""
+
+    __slots__ = ("time",)
+    time: float
 
 
 def checked_box(box: object, frame: Frame) -> Box:

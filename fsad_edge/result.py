@@ -34,6 +34,10 @@ class Reason(_Word):
     COLORLESS = "colorless"
     TURNED_AWAY = "turned_away"
     SPOOF_NEARBY = "spoof_nearby"
+    GATHERING = "gathering"
+    FROZEN = "frozen"
+    MIXED = "mixed"
+    NO_SIGNAL = "no_signal"
     UNREADABLE = "unreadable"
 
     @property
@@ -51,6 +55,10 @@ _HINTS = {
     Reason.COLORLESS: "The picture has no colour: add light, or use a colour camera.",
     Reason.TURNED_AWAY: "Look at the camera.",
     Reason.SPOOF_NEARBY: "Make sure that yours is the only face in view.",
+    Reason.GATHERING: "Keep looking at the camera.",
+    Reason.FROZEN: "The picture is not changing: check the camera.",
+    Reason.MIXED: "Record the video again, with only your face in view.",
+    Reason.NO_SIGNAL: "There is no picture: check the camera.",
     Reason.UNREADABLE: "Take the picture again.",
 }
 
@@ -74,6 +82,10 @@ class Result:
 
     def __bool__(self) -> bool:
         return self.is_live
+
+    def withheld(self, reason: Reason) -> "Result":
+        """Inconclusive, and with no score: an app with its own threshold must not pass it."""
+        return Result(Verdict.INCONCLUSIVE, None, self.box, (reason,), self.points)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""

@@ -3,21 +3,12 @@
 import glob
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from fsad_edge.captures import Capture, captures_in
 from fsad_edge.files import PICTURE_SUFFIXES, pictures_in
 
-LIVE_FOLDERS = frozenset({"live", "real", "genuine", "client"})
-ATTACK_FOLDERS = frozenset({"spoof", "fake", "attack", "imposter", "print", "replay", "screen"})
 NUAA_TRAIN_LISTS = {"ClientRaw": "client_train_raw.txt", "ImposterRaw": "imposter_train_raw.txt"}
-
-
-@dataclass(frozen=True)
-class Capture:
-    path: Path
-    live: bool
-    camera: str
 
 
 def list_pictures(source: str) -> list[Path]:
@@ -37,27 +28,8 @@ def list_pictures(source: str) -> list[Path]:
 
 
 def list_captures(source: str) -> list[Capture]:
-    """Pictures labelled by their class folder; the folders above that one name the camera."""
     root = Path(source)
-    if _is_nuaa(root):
-        return _nuaa_captures(root)
-    if not root.is_dir():
-        raise NotADirectoryError(f"expected a folder with live and attack folders, got {source}")
-    return [_capture(root, path) for path in list_pictures(source)]
-
-
-def _capture(root: Path, path: Path) -> Capture:
-    folders = path.relative_to(root).parts[:-1]
-    names = [folder.lower() for folder in folders]
-    classes = {name in LIVE_FOLDERS for name in names if name in LIVE_FOLDERS | ATTACK_FOLDERS}
-    if len(classes) != 1:
-        raise ValueError(
-            f"cannot tell the class of {path}: expected it inside either a live folder "
-            f"({', '.join(sorted(LIVE_FOLDERS))}) or an attack folder "
-            f"({', '.join(sorted(ATTACK_FOLDERS))})"
-        )
-    depth = next(i for i, name in enumerate(names) if name in LIVE_FOLDERS | ATTACK_FOLDERS)
-    return Capture(path, classes.pop(), "/".join(folders[:depth]) or root.resolve().name)
+    return _nuaa_captures(root) if _is_nuaa(root) else captures_in(root)
 
 
 def _is_nuaa(root: Path) -> bool:

@@ -2,16 +2,20 @@
 
 import io
 import sys
+import warnings
 from typing import Any
 
 import click
 
 from fsad_edge import __version__
+from fsad_edge.cli.capture import capture
 from fsad_edge.cli.check import check
 from fsad_edge.cli.errors import Failure
 from fsad_edge.cli.importing import import_
 from fsad_edge.cli.info import info
+from fsad_edge.cli.live import live
 from fsad_edge.cli.train import train
+from fsad_edge.cli.tuning import adapt, calibrate
 
 
 class _Commands(click.Group):
@@ -30,7 +34,8 @@ def main() -> None:
     """Tell live faces from prints and screens."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every code page has every name
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
 
 
-for command in (check, import_, info, train):
+for command in (adapt, calibrate, capture, check, import_, info, live, train):
     main.add_command(command)

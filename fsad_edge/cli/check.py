@@ -8,18 +8,20 @@ from pathlib import Path
 import click
 from PIL import Image
 
-from fsad_edge import Detector, Frame, ModelError, Reason, Result, Verdict, annotate
+from fsad_edge import Detector, ModelError, Reason, Result, Verdict, annotate
 from fsad_edge.cli.errors import Failure
+from fsad_edge.cli.options import with_detector
 from fsad_edge.files import (
-    PICTURE_SUFFIXES,
+    MEDIA_SUFFIXES,
     is_folder,
+    is_video,
     pictures_in,
     real_path,
     refuse_existing,
     write_atomically,
 )
-from fsad_edge.finder import DEFAULT_FACE
-from fsad_edge.pictures import decode
+from fsad_edge.inputs import as_frame
+from fsad_edge.summary import summarize
 
 MAX_PIXELS = 2**28  # 268 megapixels; the largest phone cameras save 200
 
@@ -34,15 +36,7 @@ MAX_PIXELS = 2**28  # 268 megapixels; the largest phone cameras save 200
     help="Save pictures with box and verdict: a picture's name for one file, or a folder.",
 )
 @click.option("--overwrite", is_flag=True, help="Let --annotate replace files.")
-@click.option("--model", type=Path, help="A model file.  [default: embedded]")
-@click.option("--finder", type=Path, help="A face finder's folder.  [default: embedded]")
-@click.option("--threshold", type=float, help="The lowest live score.  [default: the model's]")
-@click.option(
-    "--min-face",
-    default=DEFAULT_FACE,
-    show_default=True,
-    help="The smallest face to look for, as a share of the picture's long side.",
-)
+@with_detector
 @click.pass_context
 def check(
     context: click.Context,
@@ -50,18 +44,14 @@ def check(
     as_json: bool,
     annotate_to: Path | None,
     overwrite: bool,
-    model: Path | None,
-    finder: Path | None,
-    threshold: float | None,
-    min_face: float,
+    detector: Detector,
 ) -> None:
-    """Judge the largest face in each picture. PATHS are files, or folders of them.
+    """Judge the largest face in each picture or video. PATHS are files, or folders of them.
 
-    Exits with 0 if every picture is live, 1 if one is not, and 2 on an error.
+    Exits with 0 if every one is live, 1 if one is not, and 2 on an error.
     """
     Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow refuses twice this
     warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-    detector = Detector(model, finder=finder, threshold=threshold, min_face=min_face)
     inputs = list(_expanded(paths))
     copies = _copy_paths(paths, inputs, annotate_to) if annotate_to else {}
     status = 0
@@ -69,9 +59,11 @@ def check(
         try:
             if is_folder(path):
                 next(path.iterdir(), None)  # raises the cause, if the folder is locked
-                raise FileNotFoundError(f"expected pictures in {path}, found none")
-            rgb = decode(path)
-            result = detector.check(Frame(rgb, "rgb"))
+                raise FileNotFoundError(f"expected pictures or videos in {path}, found none")
+            if is_video(path):
+                result, frame = summarize(detector.stream(), path)
+            else:
+                result = detector.check(frame := as_frame(path))
         except ModelError:
             raise
         except (OSError, ValueError) as error:
@@ -85,7 +77,7 @@ def check(
         if not problem and (copy := copies.pop(path, None)):
             try:
                 refuse_existing(copy, overwrite)
-                write_atomically(copy, annotate.annotated(rgb, result, copy.suffix))
+                write_atomically(copy, annotate.annotated(frame, result, copy.suffix))
             except OSError as error:
                 problem = str(error)
         if problem:
@@ -104,7 +96,7 @@ def _line(path: Path, result: Result) -> str:
 def _expanded(paths: tuple[Path, ...]) -> Iterator[tuple[Path, Path]]:
     """Each picture with the name of its annotated copy. An empty folder stands for itself."""
     for path in paths:
-        found = list(pictures_in(path)) if is_folder(path) else []
+        found = list(pictures_in(path, MEDIA_SUFFIXES)) if is_folder(path) else []
         top = Path(real_path(path).name if len(paths) > 1 else "")
         yield from [(p, top / p.relative_to(path)) for p in found] or [(path, Path(path.name))]
 
@@ -112,7 +104,7 @@ def _expanded(paths: tuple[Path, ...]) -> Iterator[tuple[Path, Path]]:
 def _copy_paths(
     paths: tuple[Path, ...], inputs: list[tuple[Path, Path]], target: Path
 ) -> dict[Path, Path]:
-    if target.suffix.lower() in PICTURE_SUFFIXES and not is_folder(target):
+    if target.suffix.lower() in MEDIA_SUFFIXES and not is_folder(target):
         if target.suffix.lower() not in annotate.FORMATS:
             raise ValueError(
                 f"expected --annotate to end in {', '.join(annotate.FORMATS)}, got {target}"

@@ -7,14 +7,11 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image, ImageColor
 
+from commands import fsad
 from fsad_edge import Verdict, ops
 from fsad_edge.annotate import COLORS
 from fsad_edge.cli import main
 from samples import PORTRAIT, SIMULATED_SCREEN
-
-
-def fsad(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def records(run):

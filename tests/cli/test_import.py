@@ -1,11 +1,10 @@
 import numpy as np
 import onnx
 import pytest
-from click.testing import CliRunner
 from onnx import TensorProto, helper, numpy_helper
 
+from commands import fsad
 from fsad_edge import Detector, Frame
-from fsad_edge.cli import main
 from fsad_edge.views import View
 from samples import FACE
 
@@ -41,8 +40,7 @@ def means(portrait, context, color, taps=None):
 @pytest.fixture
 def fsad_import(tmp_path):
     def run(*arguments):
-        arguments = (*arguments, "--out", tmp_path / "out.onnx")
-        return CliRunner().invoke(main, ["import", *map(str, arguments)], catch_exceptions=False)
+        return fsad("import", *arguments, "--out", tmp_path / "out.onnx")
 
     return run
 

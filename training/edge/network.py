@@ -19,7 +19,6 @@ class EdgeNetwork(nn.Module):
     """`pretrained` is a file of the backbone's weights, "none", or None for timm's download."""
 
     mixture: Tensor
-    calibration: Tensor
 
     def __init__(self, pretrained: str | None, teachers: int) -> None:
         super().__init__()
@@ -31,21 +30,45 @@ class EdgeNetwork(nn.Module):
         )
         mixture = [1.0] + [TEACHERS_SAY / teachers for _ in range(teachers)]
         self.register_buffer("mixture", torch.tensor(mixture))
-        self.register_buffer("calibration", torch.tensor([1.0, 0.0]))
 
     def evidence(self, context: Tensor, face: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Logits: the label's and each teacher's, the context's alone, and each skin patch's."""
+        pooled, skin = self.pooled(context, face)
+        around = self.context_head(pooled[:, : 2 * 128])[:, 0]
+        return self.joint_head(pooled), around, self.face_head(skin).flatten(1)
+
+    def pooled(self, context: Tensor, face: Tensor) -> tuple[Tensor, Tensor]:
+        """Both branches' features as one vector, and the face's before pooling."""
         around, skin = self.context(context), self.face(face)
         # The maximum too, since one stretch of bezel is enough.
-        pooled = torch.cat([around.mean((2, 3)), around.amax((2, 3)) / 4], 1)
-        joint = self.joint_head(torch.cat([pooled, skin.mean((2, 3))], 1))
-        return joint, self.context_head(pooled)[:, 0], self.face_head(skin).flatten(1)
+        parts = around.mean((2, 3)), around.amax((2, 3)) / 4, skin.mean((2, 3))
+        return torch.cat(parts, 1), skin
 
-    def logit(self, context: Tensor, face: Tensor) -> Tensor:
-        return (self.evidence(context, face)[0] * self.mixture).sum(1)
+
+class Scorer(nn.Module):
+    """The network as it is exported: features, then one layer that `fsad adapt` can refit.
+
+    That layer also sees the pooled features, at first with no weight: they tell more of a site.
+    """
+
+    def __init__(self, network: EdgeNetwork) -> None:
+        super().__init__()
+        self.network = network
+        head = network.joint_head[-1]
+        assert isinstance(head, nn.Linear)
+        self.last = nn.Linear(4 * 128, 1)
+        self.last.weight.data = functional.pad(network.mixture @ head.weight.data, (0, 3 * 128))[
+            None
+        ]
+        self.last.bias.data = (network.mixture @ head.bias.data)[None]
+
+    def features(self, context: Tensor, face: Tensor) -> Tensor:
+        pooled = self.network.pooled(context, face)[0]
+        return torch.cat([self.network.joint_head[:-1](pooled), pooled], 1)
 
     def forward(self, context: Tensor, face: Tensor) -> Tensor:
-        return (self.logit(context, face) * self.calibration[0] + self.calibration[1]).sigmoid()
+        score: Tensor = self.last(self.features(context, face)).sigmoid()
+        return score
 
 
 def losses(network: EdgeNetwork, batch: Batch) -> dict[str, Tensor]:

@@ -3,28 +3,31 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import torch
 
 from fsad_edge import boxes, model_file
+from fsad_edge.captures import Capture
+from fsad_edge.export import last_layer
 from fsad_edge.export.onnx_file import write_model
 from fsad_edge.files import write_atomically
 from fsad_edge.frame import Box
 from fsad_edge.liveness import LivenessModel
 from fsad_edge.training.edge import calibration
 from fsad_edge.training.edge.examples import FACE_PIXELS, Material, Sources
-from fsad_edge.training.edge.network import BACKBONE, VIEWS, EdgeNetwork, losses
+from fsad_edge.training.edge.network import BACKBONE, VIEWS, EdgeNetwork, Scorer, losses
 from fsad_edge.training.edge.sheet import contact_sheet
 from fsad_edge.training.face_cache import largest_faces
 from fsad_edge.training.fitting import Run, fit
-from fsad_edge.training.sources import Capture, hold_out, list_captures, list_pictures
+from fsad_edge.training.sources import hold_out, list_captures, list_pictures
 from fsad_edge.training.to_onnx import trace
 
 log = logging.getLogger(__name__)
 
-CALIBRATION_BATCHES = 80
+CALIBRATION_BATCHES, ANCHOR_BATCHES = 80, 16
 
 
 def train_edge(
@@ -78,9 +81,10 @@ def train_edge(
         learning_rate=1e-3,
         recipe=(material, pretrained),
     )
-    calibration.calibrate(network, held_out, min(CALIBRATION_BATCHES, run.steps), run.seed)
+    scorer = Scorer(network)
+    calibration.calibrate(scorer, held_out, min(CALIBRATION_BATCHES, run.steps), run.seed)
     live, attacks = (
-        calibration.scores_by_camera(network, c) for c in (held_out.live, held_out.attacks)
+        calibration.scores_by_camera(scorer, c) for c in (held_out.live, held_out.attacks)
     )
     threshold = calibration.choose_threshold(live)
     apcer, bpcer = (
@@ -113,7 +117,12 @@ def train_edge(
             "terms": terms or "not stated",
         },
     )
-    write_model(trace(network, {v.name: v.size for v in VIEWS}, "live_score"), description, out)
+    graph = trace(scorer, {view.name: view.size for view in VIEWS}, "live_score")
+    anchors, _ = calibration.sample_features(
+        scorer, replace(material, teachers=()), min(ANCHOR_BATCHES, run.steps), run.seed
+    )
+    last_layer.add_anchors(graph, anchors.numpy())
+    write_model(graph, description, out)
 
 
 def _by_camera(captures: Sequence[Capture], found: dict[Path, Box]) -> tuple[Sources, Sources]:

@@ -1,0 +1,141 @@
+"""A stream: the frames of one camera, judged together."""
+
+import math
+import time as clock
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsad_edge import boxes, gates, ops
+from fsad_edge.arguments import is_between
+from fsad_edge.finder import SAME_FACE, Face, Finder
+from fsad_edge.follower import Follower
+from fsad_edge.frame import Box, Frame, TimedFrame
+from fsad_edge.inputs import Picture, as_frame
+from fsad_edge.judge import RIVAL_WIDTH, Judge, comparable
+from fsad_edge.looks import are_alike, look_of
+from fsad_edge.result import Reason, Result
+from fsad_edge.runtime import Tensor
+from fsad_edge.track import Track
+
+MAX_GAP = 1.0  # seconds
+MAX_REPEATS = 5  # cameras and codecs repeat a frame now and then
+REPEAT_MEMORY = 8  # so that a feed that loops over its few buffers is frozen too
+REPEAT_SIZE = 16
+SAME_PICTURE = 0.4  # levels
+
+
+@dataclass(frozen=True)
+class BestFrame:
+    """`image` is an upright BGR copy of the frame, and `result` that of the face in it."""
+
+    image: NDArray[np.uint8]
+    result: Result
+
+
+@dataclass
+class _Visitor:
+    track: Track
+    box: Box
+    look: Tensor
+    best: tuple[float, BestFrame] | None = None
+    repeats: int = 0
+    # Where the face was, and its pixels there.
+    seen: deque[tuple[Box, Tensor]] = field(default_factory=lambda: deque(maxlen=REPEAT_MEMORY))
+
+
+class Stream:
+    """Made by `Detector.stream`. Use one for each camera, from one thread at a time."""
+
+    def __init__(self, finder: Finder, judge: Judge) -> None:
+        self._finder, self._judge = finder, judge
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget all faces, as after letting someone in."""
+        self._follower = Follower(self._finder)
+        self._visitors: list[_Visitor] = []
+        self._best: BestFrame | None = None
+        self._time, self._size = -math.inf, (0, 0)
+
+    @property
+    def best(self) -> BestFrame | None:
+        """While the largest face is live: its largest, sharpest and most frontal frame."""
+        return self._best
+
+    def check(self, frame: Picture, time: float | None = None) -> Result:
+        """Judge the largest face. `time` is the frame's, in seconds; by default, now."""
+        frame = self._take(frame, time)
+        faces = comparable(self._follower.find(frame, RIVAL_WIDTH))
+        results = [self._judge(frame, face.box, face.points) for face in faces]
+        results[:1] = [self._judge.foremost(frame, iter(results))]
+        return (self._fuse(frame, faces, results) or results)[0]
+
+    def check_all(self, frame: Picture, time: float | None = None) -> list[Result]:
+        """Judge every face on its own, largest first."""
+        frame = self._take(frame, time)
+        faces = self._follower.find(frame, 0)
+        return self._fuse(frame, faces, [self._judge(frame, f.box, f.points) for f in faces])
+
+    def _take(self, picture: Picture, time: float | None) -> Frame:
+        frame = as_frame(picture)
+        if time is None:
+            time = frame.time if isinstance(frame, TimedFrame) else clock.monotonic()
+        if not is_between(time, -1e300, 1e300):
+            raise ValueError(f"expected the frame's time in seconds, got {time!r}")
+        size = frame.width, frame.height
+        if not 0 <= time - self._time <= MAX_GAP or size != self._size:
+            self.reset()
+        self._time, self._size = time, size
+        return frame
+
+    def _fuse(self, frame: Frame, faces: Sequence[Face], results: Sequence[Result]) -> list[Result]:
+        """A face that is missing from one frame is forgotten."""
+        known, self._visitors, self._best = self._visitors, [], None
+        fused = []
+        for face, result in zip(faces, results, strict=False):
+            visitor = self._recognize(known, face.box, look_of(frame, face.box))
+            self._visitors.append(visitor)
+            visitor.repeats = visitor.repeats + 1 if _is_repeat(visitor, frame) else 0
+            if visitor.repeats >= MAX_REPEATS:
+                result = result.withheld(Reason.FROZEN)
+            fused.append(visitor.track.fuse(result, is_new=not visitor.repeats))
+            if not result.is_live:
+                visitor.best = None
+            elif len(fused) == 1:
+                best = _keep_best(visitor, frame, face, result)
+                self._best = best if fused[0].is_live else None
+        return fused
+
+    def _recognize(self, known: list[_Visitor], box: Box, look: Tensor) -> _Visitor:
+        for index, visitor in enumerate(known):
+            if boxes.overlap(visitor.box, box) > SAME_FACE and are_alike(visitor.look, look):
+                visitor.box, visitor.look = box, look
+                return known.pop(index)
+        return _Visitor(Track(self._judge.threshold), box, look)
+
+
+def _is_repeat(visitor: _Visitor, frame: Frame) -> bool:
+    def pixels(box: Box) -> Tensor:
+        return ops.crop_tensor(frame, box, (REPEAT_SIZE, REPEAT_SIZE), "gray", taps=1)
+
+    seen = visitor.seen
+    place = seen[-1][0] if seen and boxes.overlap(seen[-1][0], visitor.box) > 0.5 else visitor.box
+    now = pixels(place)
+    earlier = [then for box, then in seen if box is place]
+    if earlier and np.abs(np.array(earlier) - now).sum((1, 2, 3)).min() < SAME_PICTURE * now.size:
+        return True
+    seen.append((place, now))
+    return False
+
+
+def _keep_best(visitor: _Visitor, frame: Frame, face: Face, result: Result) -> BestFrame:
+    sharpness = ops.quality(frame, face.box).sharpness
+    worth = boxes.side(face.box) * sharpness / (1 + gates.turn(face.points))
+    # The caller may reuse its buffer, so this is a copy, and worth making only for a clear gain.
+    if visitor.best is None or worth > 1.1 * visitor.best[0]:
+        visitor.best = worth, BestFrame(ops.convert(frame, "bgr"), result)
+    return visitor.best[1]

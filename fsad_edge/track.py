@@ -1,0 +1,49 @@
+"""What a stream knows of one face."""
+
+import math
+from collections import deque
+from dataclasses import replace
+
+from fsad_edge.result import Reason, Result, Verdict
+
+GOOD_FRAMES = 3  # in a row, before a face is live
+MEMORY = 15  # frames
+MARGIN = 0.5  # logits above the threshold that those frames must average
+MAX_LOGIT = 3.0  # no single frame outweighs many
+
+
+class Track:
+    """Only the latest frames can make a face live. Older ones can only count against it."""
+
+    def __init__(self, threshold: float) -> None:
+        self._threshold = _logit(threshold)
+        self._margins: deque[float] = deque(maxlen=MEMORY)
+        self._good_frames = 0
+        self._is_live = False
+
+    def fuse(self, result: Result, is_new: bool) -> Result:
+        """The verdict so far, given this frame's own. A repeated picture is no new evidence."""
+        if not result.is_live:
+            self._good_frames, self._is_live = 0, False
+        if result.live_score is None:
+            return result
+        if is_new or not self._margins:
+            margin = _logit(result.live_score) - self._threshold
+            self._margins.append(min(max(margin, -MAX_LOGIT), MAX_LOGIT))
+            self._good_frames += result.is_live
+        mean = sum(self._margins) / len(self._margins)
+        if self._good_frames >= GOOD_FRAMES and not self._is_live:
+            latest = sum(self._margins[-1 - age] for age in range(GOOD_FRAMES)) / GOOD_FRAMES
+            # A face that passes every frame, however narrowly, is let in at last.
+            patience = max(0, MEMORY - self._good_frames) / (MEMORY - GOOD_FRAMES)
+            self._is_live = min(mean, latest) >= MARGIN * patience
+        score = 1 / (1 + math.exp(-mean - self._threshold))
+        if mean < 0:
+            return replace(result, verdict=Verdict.SPOOF, live_score=score)
+        if self._is_live:
+            return replace(result, live_score=score)
+        return result.withheld(Reason.GATHERING)
+
+
+def _logit(score: float) -> float:
+    return math.log((score + 1e-9) / (1 - score + 1e-9))

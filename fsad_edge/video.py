@@ -1,0 +1,191 @@
+"""Decoding video files into Frames that view the decoder's own planes."""
+
+import math
+import os
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, cast
+
+import av
+import av.filter
+import numpy as np
+
+from fsad_edge.frame import TimedFrame
+
+# Playlists and URLs are left out: they could make FFmpeg read other files or the network.
+OPTIONS = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "file"}
+SLACK = 0.5  # seconds by which a whole file's header may overstate its length
+# FFmpeg's codes
+BT709, FULL_RANGE = 1, 2
+DIRECT_MATRICES = (BT709, 2, 5, 6)  # the others here are BT.601, which "unspecified" stands for
+HDR_TRANSFERS = (16, 18)  # PQ and HLG
+TO_SDR = "out_primaries=bt709:out_transfer=bt709:intent=relative_colorimetric"
+
+
+class DamagedVideoWarning(UserWarning):
+    """A video is truncated or has broken frames. Those that could be read are still given."""
+
+
+class Video:
+    """An open file, to be read once. `start` and `end` bound the frames it has, in seconds."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self.path.open("rb").close()  # for the system's own word on a missing or locked file
+        try:
+            self._file = av.open(f"file:{self.path}", container_options=OPTIONS)
+        except av.FFmpegError as error:
+            raise ValueError(
+                f"expected an MP4, MOV, WebM or AVI video in {self.path}, got a file that is "
+                "none of these, or that was cut off before its index"
+            ) from error
+        stream = self._file.streams.best("video")
+        if not isinstance(stream, av.VideoStream) or not stream.codec_context:
+            raise ValueError(f"expected a video stream with a known codec in {self.path}, got none")
+        self._stream, self._unit = stream, float(stream.time_base or 1)
+        stream.codec_context.thread_type = "AUTO"
+        self._tick = 1 / float(stream.guessed_rate or 30)
+        self._tone_mapping: av.filter.Graph | None = None
+        self._has_warned = False
+        self.start = (stream.start_time or 0) * self._unit
+        self.end = self._find_end()
+
+    def __enter__(self) -> "Video":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def frames(self, every: int = 1) -> Iterator[TimedFrame]:
+        self._seek(self.start - SLACK)
+        for index, (time, picture) in enumerate(self._decoded(lambda _: True)):
+            if index % every == 0:
+                yield self._viewed(time, picture)
+
+    def frames_at(self, times: Sequence[float], slack: float) -> Iterator[TimedFrame]:
+        """The frames at rising `times`, or if each has a keyframe within `slack` before, those."""
+        keyframes = [self._keyframe_before(time) for time in times]
+        if all(0 <= time - key < slack for time, key in zip(times, keyframes, strict=True)):
+            times = keyframes
+        target = position = -math.inf
+        pictures: Iterator[tuple[float, av.VideoFrame]] = iter(())
+
+        def is_due(time: float) -> bool:
+            return time + self._tick > target + self._unit / 2
+
+        for target, keyframe in zip(times, keyframes, strict=True):
+            if keyframe > position:
+                self._seek(target if keyframe > self.start else self.start - SLACK)
+                pictures = self._decoded(is_due)
+            for position, picture in pictures:
+                if is_due(position):
+                    yield self._viewed(position, picture)
+                    break
+
+    def _seek(self, time: float) -> None:
+        """To the last keyframe up to `time`, or if there is none, to the first."""
+        for backward in (True, False):
+            with suppress(av.FFmpegError):
+                self._file.seek(round(time / self._unit), stream=self._stream, backward=backward)
+                return
+
+    def _packets(self, *streams: av.stream.Stream) -> Iterator[tuple[float, "av.Packet[Any]"]]:
+        try:
+            for packet in self._file.demux(*streams):
+                if packet.size:
+                    stamp = packet.dts if packet.pts is None else packet.pts
+                    yield float((stamp or 0) * (packet.time_base or 0)), packet
+        except av.FFmpegError as error:
+            self._warn(f"cannot be read to its end ({error.strerror})")
+
+    def _keyframe_before(self, time: float) -> float:
+        self._seek(time)
+        return next((stamp for stamp, _ in self._packets(self._stream)), self.start)
+
+    def _find_end(self) -> float:
+        """Headers cannot be trusted: browsers write no length, and a cut file keeps its own."""
+        claimed = (self._file.duration or 0) / av.time_base
+        if self._file.format.name == "avi":  # here FFmpeg scales the length to the file's size
+            claimed = self._stream.frames * self._unit
+        for time in (self.start + claimed - SLACK, self.start - SLACK):
+            self._seek(time)
+            end = end_of_any = -math.inf
+            for stamp, packet in self._packets():
+                length = float((packet.duration or 0) * (packet.time_base or 0))
+                end_of_any = max(end_of_any, stamp + length)
+                if packet.stream_index == self._stream.index:
+                    end = max(end, stamp + self._tick)
+            if end > -math.inf:
+                if end_of_any < claimed - SLACK:
+                    self._warn(f"is truncated: it has {end_of_any:.1f} of its {claimed:.1f} s")
+                return end
+        raise ValueError(f"expected frames in {self.path}, got none")
+
+    def _decoded(self, is_wanted: Callable[[float], bool]) -> Iterator[tuple[float, av.VideoFrame]]:
+        time = -math.inf
+        for picture in self._pictures(is_wanted):
+            stamp = picture.dts if picture.pts is None else picture.pts
+            # AVI has no times of its own for frames that are stored out of order.
+            time = max(time, (stamp or 0) * self._unit)
+            yield time, picture
+
+    def _pictures(self, is_wanted: Callable[[float], bool]) -> Iterator[av.VideoFrame]:
+        decoder = self._stream.codec_context
+        for stamp, packet in self._packets(self._stream):
+            decoder.skip_frame = "DEFAULT" if is_wanted(stamp) else "NONREF"
+            yield from self._decode(packet)
+        yield from self._decode(None)
+
+    def _decode(self, packet: "av.Packet[Any] | None") -> list[av.VideoFrame]:
+        try:
+            return self._stream.codec_context.decode(packet)
+        except av.FFmpegError:
+            self._warn("has damaged frames")
+            return []
+
+    def _warn(self, problem: str) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            warnings.warn(f"{self.path} {problem}", DamagedVideoWarning, stacklevel=2)
+
+    def _viewed(self, time: float, picture: av.VideoFrame) -> TimedFrame:
+        rotation = round(-picture.rotation / 90) * 90 % 360
+        name = picture.format.name
+        if (
+            name in ("yuv420p", "yuvj420p")
+            and picture.colorspace in DIRECT_MATRICES
+            and picture.width % 2 == picture.height % 2 == 0
+        ):
+            is_full = name == "yuvj420p" or picture.color_range == FULL_RANGE
+            frame = TimedFrame.from_planes(
+                *(
+                    np.ndarray(
+                        (p.height, p.width), np.uint8, cast(Any, p), strides=(p.line_size, 1)
+                    )
+                    for p in picture.planes
+                ),
+                rotation=rotation,
+                color_range="full" if is_full else "limited",
+                matrix="bt709" if picture.colorspace == BT709 else "bt601",
+            )
+        else:
+            if picture.color_trc in HDR_TRANSFERS:
+                picture = self._tone_mapped(picture)
+            frame = TimedFrame(picture.to_ndarray(format="rgb24"), "rgb", rotation=rotation)
+        frame.time = time - self.start
+        return frame
+
+    def _tone_mapped(self, picture: av.VideoFrame) -> av.VideoFrame:
+        """Read as if it were SDR, a phone's HDR is as pale as a print."""
+        if self._tone_mapping is None:
+            graph = self._tone_mapping = av.filter.Graph()
+            graph.link_nodes(
+                graph.add_buffer(template=self._stream),
+                graph.add("scale", TO_SDR),
+                graph.add("format", "rgb24"),
+                graph.add("buffersink"),
+            ).configure()
+        self._tone_mapping.push(picture)
+        return cast(av.VideoFrame, self._tone_mapping.pull())
