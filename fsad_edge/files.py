@@ -22,7 +22,7 @@ PICTURE_SUFFIXES = frozenset(
         "avif",
     )
 )
-VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi"})
+VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".3gp", ".mov", ".webm", ".mkv", ".avi"})
 MEDIA_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
 
 

@@ -20,7 +20,7 @@ SMALLEST_FACE, DEFAULT_FACE = 0.01, 0.1  # as shares of the frame's long side
 # The proposer sees a pyramid of thumbnails, and in each only faces of about 10 to 50 pixels.
 STRIDE = 8
 ANCHOR = 24.0
-PROPOSED_PIXELS = 12.8  # the width that `min_face` has in the first thumbnail
+PROPOSED_PIXELS = 16  # the width that `min_face` has in the first thumbnail
 PYRAMID_STEP = 3
 LAST_LEVEL_SIDE = 48
 PROPOSER_TAPS = 2
@@ -34,7 +34,7 @@ SETTLED = 0.6  # a face whose square overlaps its proposal less than this is loo
 # Small faces in dim light are proposed faintly. They are looked at while no face has been found.
 FAINT, MAX_FAINT_LOOKS = 0.1, 4  # as a share of the proposer's threshold
 # What the two networks' odds must multiply to, for the first face and for each further one.
-ALONE_ODDS, FURTHER_ODDS = 1.0, 50.0
+ALONE_ODDS, FURTHER_ODDS = 6.0, 50.0
 MAX_PROPOSALS = 512
 
 Point = tuple[float, float]

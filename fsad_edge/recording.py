@@ -25,6 +25,7 @@ ANGLES = {
 # A face's side as a share of the frame's short side. Its box is smaller than the head.
 DISTANCES = {"near": (0.55, math.inf), "halfway": (0.36, 0.6), "distant": (0.15, 0.4)}
 HEAD_SHARES = {"near": 0.9, "halfway": 2 / 3, "distant": 1 / 3}
+TAKE_NAMES = frozenset(map("-".join, product(ANGLES, DISTANCES)))
 FRAMES, SPACING = 20, 0.1  # of a take; seconds
 MAX_MISSES = 5
 

@@ -2,9 +2,8 @@
 
 import math
 import time as clock
-from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from fsad_edge.arguments import is_between
 from fsad_edge.finder import SAME_FACE, Face, Finder
 from fsad_edge.follower import Follower
 from fsad_edge.frame import Box, Frame, TimedFrame
+from fsad_edge.freeze import FreezeWatch
 from fsad_edge.inputs import Picture, as_frame
 from fsad_edge.judge import RIVAL_WIDTH, Judge, comparable
 from fsad_edge.looks import are_alike, look_of
@@ -22,10 +22,6 @@ from fsad_edge.runtime import Tensor
 from fsad_edge.track import Track
 
 MAX_GAP = 1.0  # seconds
-MAX_REPEATS = 5  # cameras and codecs repeat a frame now and then
-REPEAT_MEMORY = 8  # so that a feed that loops over its few buffers is frozen too
-REPEAT_SIZE = 16
-SAME_PICTURE = 0.4  # levels
 
 
 @dataclass(frozen=True)
@@ -41,10 +37,8 @@ class _Visitor:
     track: Track
     box: Box
     look: Tensor
+    watch: FreezeWatch
     best: tuple[float, BestFrame] | None = None
-    repeats: int = 0
-    # Where the face was, and its pixels there.
-    seen: deque[tuple[Box, Tensor]] = field(default_factory=lambda: deque(maxlen=REPEAT_MEMORY))
 
 
 class Stream:
@@ -81,6 +75,7 @@ class Stream:
         return self._fuse(frame, faces, [self._judge(frame, f.box, f.points) for f in faces])
 
     def _take(self, picture: Picture, time: float | None) -> Frame:
+        self._best = None
         frame = as_frame(picture)
         if time is None:
             time = frame.time if isinstance(frame, TimedFrame) else clock.monotonic()
@@ -94,15 +89,15 @@ class Stream:
 
     def _fuse(self, frame: Frame, faces: Sequence[Face], results: Sequence[Result]) -> list[Result]:
         """A face that is missing from one frame is forgotten."""
-        known, self._visitors, self._best = self._visitors, [], None
+        known, self._visitors = self._visitors, []
         fused = []
         for face, result in zip(faces, results, strict=False):
             visitor = self._recognize(known, face.box, look_of(frame, face.box))
             self._visitors.append(visitor)
-            visitor.repeats = visitor.repeats + 1 if _is_repeat(visitor, frame) else 0
-            if visitor.repeats >= MAX_REPEATS:
+            is_new = visitor.watch.is_new(frame, face.box)
+            if visitor.watch.is_frozen:
                 result = result.withheld(Reason.FROZEN)
-            fused.append(visitor.track.fuse(result, is_new=not visitor.repeats))
+            fused.append(visitor.track.fuse(result, is_new))
             if not result.is_live:
                 visitor.best = None
             elif len(fused) == 1:
@@ -115,21 +110,7 @@ class Stream:
             if boxes.overlap(visitor.box, box) > SAME_FACE and are_alike(visitor.look, look):
                 visitor.box, visitor.look = box, look
                 return known.pop(index)
-        return _Visitor(Track(self._judge.threshold), box, look)
-
-
-def _is_repeat(visitor: _Visitor, frame: Frame) -> bool:
-    def pixels(box: Box) -> Tensor:
-        return ops.crop_tensor(frame, box, (REPEAT_SIZE, REPEAT_SIZE), "gray", taps=1)
-
-    seen = visitor.seen
-    place = seen[-1][0] if seen and boxes.overlap(seen[-1][0], visitor.box) > 0.5 else visitor.box
-    now = pixels(place)
-    earlier = [then for box, then in seen if box is place]
-    if earlier and np.abs(np.array(earlier) - now).sum((1, 2, 3)).min() < SAME_PICTURE * now.size:
-        return True
-    seen.append((place, now))
-    return False
+        return _Visitor(Track(self._judge.threshold), box, look, FreezeWatch(box))
 
 
 def _keep_best(visitor: _Visitor, frame: Frame, face: Face, result: Result) -> BestFrame:

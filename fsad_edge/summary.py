@@ -9,8 +9,9 @@ from fsad_edge.result import Reason, Result, Verdict
 from fsad_edge.sampling import sample_frames
 from fsad_edge.stream import Stream
 
-MIN_LIVE_SHARE = 0.25  # of the frames with a face
-MAX_SPOOF_SHARE = 0.2  # of the frames with a verdict
+MIN_LIVE_SHARE, MIN_SPOOF_SHARE = 0.5, 0.25  # of the frames with a face
+MAX_SPOOF_SHARE = 0.2  # of the frames that are live or suspect
+SUSPECT = Reason.SPOOF_NEARBY, Reason.COLORLESS, Reason.FROZEN
 
 
 def summarize(stream: Stream, path: str | os.PathLike[str]) -> tuple[Result, Frame]:
@@ -27,12 +28,12 @@ def summarize(stream: Stream, path: str | os.PathLike[str]) -> tuple[Result, Fra
         last[result.verdict] = result, frame
     live, spoof = verdicts[Verdict.LIVE], verdicts[Verdict.SPOOF]
     with_face = verdicts.total() - verdicts[Verdict.NO_FACE]
-    suspect = spoof + reasons[Reason.SPOOF_NEARBY]
+    suspect = spoof + sum(reasons[reason] for reason in SUSPECT)
     if not with_face:
         return last[Verdict.NO_FACE]
     if live >= MIN_LIVE_SHARE * with_face and suspect <= MAX_SPOOF_SHARE * (live + suspect):
         verdict = Verdict.LIVE
-    elif spoof >= max(live, MIN_LIVE_SHARE * with_face):
+    elif spoof >= max(live, MIN_SPOOF_SHARE * with_face):
         verdict = Verdict.SPOOF
     else:
         result, shown = last.get(Verdict.INCONCLUSIVE) or last[Verdict.LIVE]

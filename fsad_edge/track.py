@@ -9,6 +9,7 @@ from fsad_edge.result import Reason, Result, Verdict
 GOOD_FRAMES = 3  # in a row, before a face is live
 MEMORY = 15  # frames
 MARGIN = 0.5  # logits above the threshold that those frames must average
+SHARP_FALL = 0.75  # logits; a look-alike may have taken the place of the face
 MAX_LOGIT = 3.0  # no single frame outweighs many
 
 
@@ -29,9 +30,11 @@ class Track:
             return result
         if is_new or not self._margins:
             margin = _logit(result.live_score) - self._threshold
+            if margin < MARGIN and margin < self._mean() - SHARP_FALL:
+                self._good_frames, self._is_live = 0, False
             self._margins.append(min(max(margin, -MAX_LOGIT), MAX_LOGIT))
             self._good_frames += result.is_live
-        mean = sum(self._margins) / len(self._margins)
+        mean = self._mean()
         if self._good_frames >= GOOD_FRAMES and not self._is_live:
             latest = sum(self._margins[-1 - age] for age in range(GOOD_FRAMES)) / GOOD_FRAMES
             # A face that passes every frame, however narrowly, is let in at last.
@@ -43,6 +46,9 @@ class Track:
         if self._is_live:
             return replace(result, live_score=score)
         return result.withheld(Reason.GATHERING)
+
+    def _mean(self) -> float:
+        return sum(self._margins) / (len(self._margins) or 1)
 
 
 def _logit(score: float) -> float:

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -18,6 +19,7 @@ from fsad_edge.frame import TimedFrame
 OPTIONS = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "file"}
 SLACK = 0.5  # seconds by which a whole file's header may overstate its length
 # FFmpeg's codes
+UNKNOWN_LENGTH = 2**30
 BT709, FULL_RANGE = 1, 2
 DIRECT_MATRICES = (BT709, 2, 5, 6)  # the others here are BT.601, which "unspecified" stands for
 HDR_TRANSFERS = (16, 18)  # PQ and HLG
@@ -49,6 +51,7 @@ class Video:
         self._tick = 1 / float(stream.guessed_rate or 30)
         self._tone_mapping: av.filter.Graph | None = None
         self._has_warned = False
+        self._is_avi = self._file.format.name == "avi"
         self.start = (stream.start_time or 0) * self._unit
         self.end = self._find_end()
 
@@ -66,18 +69,23 @@ class Video:
 
     def frames_at(self, times: Sequence[float], slack: float) -> Iterator[TimedFrame]:
         """The frames at rising `times`, or if each has a keyframe within `slack` before, those."""
-        keyframes = [self._keyframe_before(time) for time in times]
+        # AVI's index goes by the order of storage, in which a keyframe comes a few frames early.
+        entries = [time - 4 * self._tick * self._is_avi for time in times]
+        keyframes = [self._keyframe_before(time) for time in entries]
         if all(0 <= time - key < slack for time, key in zip(times, keyframes, strict=True)):
             times = keyframes
-        target = position = -math.inf
+        target = position = entered = -math.inf
         pictures: Iterator[tuple[float, av.VideoFrame]] = iter(())
 
         def is_due(time: float) -> bool:
             return time + self._tick > target + self._unit / 2
 
-        for target, keyframe in zip(times, keyframes, strict=True):
-            if keyframe > position:
-                self._seek(target if keyframe > self.start else self.start - SLACK)
+        for target, entry, keyframe in zip(times, entries, keyframes, strict=True):
+            if is_due(position):
+                continue  # the last frame given is still showing
+            if keyframe > max(position, entered):
+                entered = keyframe
+                self._seek(entry if keyframe > self.start else self.start - SLACK)
                 pictures = self._decoded(is_due)
             for position, picture in pictures:
                 if is_due(position):
@@ -94,7 +102,9 @@ class Video:
     def _packets(self, *streams: av.stream.Stream) -> Iterator[tuple[float, "av.Packet[Any]"]]:
         try:
             for packet in self._file.demux(*streams):
-                if packet.size:
+                if packet.is_corrupt:
+                    self._warn("is truncated or damaged")
+                elif packet.size:
                     stamp = packet.dts if packet.pts is None else packet.pts
                     yield float((stamp or 0) * (packet.time_base or 0)), packet
         except av.FFmpegError as error:
@@ -107,8 +117,8 @@ class Video:
     def _find_end(self) -> float:
         """Headers cannot be trusted: browsers write no length, and a cut file keeps its own."""
         claimed = (self._file.duration or 0) / av.time_base
-        if self._file.format.name == "avi":  # here FFmpeg scales the length to the file's size
-            claimed = self._stream.frames * self._unit
+        if self._is_avi:  # here FFmpeg scales the length to the file's size
+            claimed = self._stream.frames % UNKNOWN_LENGTH * self._unit
         for time in (self.start + claimed - SLACK, self.start - SLACK):
             self._seek(time)
             end = end_of_any = -math.inf
@@ -124,19 +134,16 @@ class Video:
         raise ValueError(f"expected frames in {self.path}, got none")
 
     def _decoded(self, is_wanted: Callable[[float], bool]) -> Iterator[tuple[float, av.VideoFrame]]:
-        time = -math.inf
-        for picture in self._pictures(is_wanted):
-            stamp = picture.dts if picture.pts is None else picture.pts
-            # AVI has no times of its own for frames that are stored out of order.
-            time = max(time, (stamp or 0) * self._unit)
-            yield time, picture
-
-    def _pictures(self, is_wanted: Callable[[float], bool]) -> Iterator[av.VideoFrame]:
-        decoder = self._stream.codec_context
-        for stamp, packet in self._packets(self._stream):
-            decoder.skip_frame = "DEFAULT" if is_wanted(stamp) else "NONREF"
-            yield from self._decode(packet)
-        yield from self._decode(None)
+        """Frames that are not wanted may be left out. AVI stores no times, so it counts frames."""
+        time = None
+        for stamp, packet in chain(self._packets(self._stream), [(math.inf, None)]):
+            time = stamp - self._tick if time is None else time
+            is_needed = self._is_avi or is_wanted(stamp)
+            self._stream.codec_context.skip_frame = "DEFAULT" if is_needed else "NONREF"
+            for picture in self._decode(packet):
+                is_timed = picture.pts is not None and not self._is_avi
+                time = (picture.pts or 0) * self._unit if is_timed else time + self._tick
+                yield time, picture
 
     def _decode(self, packet: "av.Packet[Any] | None") -> list[av.VideoFrame]:
         try:
@@ -171,9 +178,12 @@ class Video:
                 matrix="bt709" if picture.colorspace == BT709 else "bt601",
             )
         else:
-            if picture.color_trc in HDR_TRANSFERS:
-                picture = self._tone_mapped(picture)
-            frame = TimedFrame(picture.to_ndarray(format="rgb24"), "rgb", rotation=rotation)
+            try:
+                if picture.color_trc in HDR_TRANSFERS:
+                    picture = self._tone_mapped(picture)
+                frame = TimedFrame(picture.to_ndarray(format="rgb24"), "rgb", rotation=rotation)
+            except av.FFmpegError as error:
+                raise ValueError(f"FFmpeg cannot convert the colours of {self.path}") from error
         frame.time = time - self.start
         return frame
 

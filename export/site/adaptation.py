@@ -22,7 +22,7 @@ VARIANTS = 5
 BRIGHTNESS, MAX_GAIN = (40, 170), 2.5
 ANCHORING = 3.0  # the weight of keeping other scores as they are, beside the site's labels
 RIDGE = 0.03
-MAX_DRIFT = 0.05  # the share of the attacks among the anchors that may come to pass
+MAX_DRIFT = 0.05  # the share of the site's attacks, or of the anchors', that may come to pass
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def adapt(captures: Sequence[Capture], model: Path, out: Path) -> Iterator[str]:
         before, after = errors(layer.weights, columns), errors(weights, columns)
         changes = [f"{old:.1%} -> {new:.1%}" for old, new in zip(before, after, strict=True)]
         yield f"{name:22}{changes[0]:20}{changes[1]}"
-        is_worse |= sum(after) > sum(before)
+        is_worse |= sum(after) > sum(before) or after[0] > before[0] + MAX_DRIFT
     caught = layer.anchors[layer.anchors @ layer.weights < bar]
     drift = np.count_nonzero(caught @ weights >= bar) / max(len(caught), 1)
     yield f"Of the training attacks that it caught, {drift:.1%} now pass."
@@ -106,7 +106,7 @@ def _features(
 
 
 def _split(samples: Sequence[_Sample], live: bool) -> tuple[Numbers, Numbers]:
-    """Every fourth folder or video is left out; of fewer, the last quarter of each."""
+    """Leaves out every fourth take if that is about a quarter, or else the end of each."""
     by_take: dict[Path, list[Numbers]] = defaultdict(list)
     for sample in samples:
         if sample.live == live:
@@ -114,10 +114,11 @@ def _split(samples: Sequence[_Sample], live: bool) -> tuple[Numbers, Numbers]:
     if (count := sum(map(len, by_take.values()))) < MIN_FACES:
         kind = "live faces" if live else "attacks"
         raise ValueError(f"expected at least {MIN_FACES} {kind} to adapt to, got {count}")
-    fitted, held = [], []
-    for index, take in enumerate(by_take.values()):
-        cut = len(take) - len(take) // 4
-        if len(by_take) >= 4:
+    takes, fitted, held = list(by_take.values()), [], []
+    are_even = 0.15 <= sum(map(len, takes[3::4])) / count <= 0.4
+    for index, take in enumerate(takes):
+        cut = math.ceil(0.75 * len(take) - 0.5)
+        if are_even:
             cut = 0 if index % 4 == 3 else len(take)
         fitted += take[:cut]
         held += take[cut:]

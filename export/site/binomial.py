@@ -24,5 +24,5 @@ def upper_bound(events: int, trials: int, risk: float) -> float:
 
 
 def interval(events: int, trials: int) -> tuple[float, float]:
-    """At 95%."""
-    return 1 - upper_bound(trials - events, trials, 0.025), upper_bound(events, trials, 0.025)
+    """At 90%, so that each end holds with 95% confidence."""
+    return 1 - upper_bound(trials - events, trials, 0.05), upper_bound(events, trials, 0.05)

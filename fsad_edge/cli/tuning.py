@@ -11,7 +11,6 @@ from fsad_edge.cli.options import model_option
 from fsad_edge.files import MEDIA_SUFFIXES, refuse_existing
 
 data_argument = click.argument("data", type=Path)
-out_option = click.option("--out", type=Path, required=True, help="The new model file.")
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
 
 
@@ -19,14 +18,13 @@ overwrite_option = click.option("--overwrite", is_flag=True, help="Replace --out
 @data_argument
 @click.option(
     "--apcer",
-    type=click.FloatRange(1e-6, 0.5),
     default=0.01,
     show_default=True,
     help="The share of attacks that may pass.",
 )
 @click.option("--allow-lower", is_flag=True, help="Let the threshold fall below the model's.")
 @model_option
-@out_option
+@click.option("--out", type=Path, default="calibrated.onnx", show_default=True)
 @overwrite_option
 def calibrate(
     data: Path, apcer: float, allow_lower: bool, model: Path, out: Path, overwrite: bool
@@ -42,7 +40,7 @@ def calibrate(
 @click.command()
 @data_argument
 @model_option
-@out_option
+@click.option("--out", type=Path, default="adapted.onnx", show_default=True)
 @overwrite_option
 def adapt(data: Path, model: Path, out: Path, overwrite: bool) -> None:
     """Refit the last layer to a site's pictures and videos, in DATA/live and DATA/attack."""

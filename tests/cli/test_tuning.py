@@ -10,7 +10,7 @@ from commands import fsad
 from fsad_edge import Detector
 from fsad_edge.export import last_layer
 from fsad_edge.export.onnx_file import OPSET
-from fsad_edge.export.site import binomial
+from fsad_edge.export.site import binomial, calibration
 from fsad_edge.export.site.calibration import threshold_for
 from samples import head, write_mean_model
 from videos import filmed, write_video
@@ -51,9 +51,9 @@ def green_model(tmp_path):
 
 
 def test_binomial_bounds_match_the_tables():
-    assert binomial.interval(5, 20) == pytest.approx((0.0866, 0.4910), abs=1e-4)
-    assert binomial.interval(0, 10) == pytest.approx((0, 0.3085), abs=1e-4)
-    assert binomial.interval(10, 10) == pytest.approx((0.6915, 1), abs=1e-4)
+    assert binomial.interval(5, 20) == pytest.approx((0.1041, 0.4556), abs=1e-4)
+    assert binomial.interval(0, 10) == pytest.approx((0, 0.2589), abs=1e-4)
+    assert binomial.interval(10, 10) == pytest.approx((0.7411, 1), abs=1e-4)
 
 
 def test_threshold_keeps_its_promise_nineteen_times_in_twenty():
@@ -63,9 +63,10 @@ def test_threshold_keeps_its_promise_nineteen_times_in_twenty():
 
 
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, monkeypatch):
     """Five unlike attacks, all darker than the live face."""
-    gains = [(0.4, 0.4, 0.4), (0.8, 0.8, 0.8), (1.2, 0.7, 0.5), (0.4, 0.7, 1.1), (0.4, 1.1, 0.5)]
+    monkeypatch.setattr(calibration, "LEAST_CHANGE", 15)  # there is only one portrait
+    gains = [(0.2, 0.2, 0.2), (0.8, 0.8, 0.8), (0.5, 0.5, 0.5), (0.4, 0.6, 1), (1, 0.6, 0.6)]
     save(tmp_path / "site" / "Spoof", map(tinted, gains))
     save(tmp_path / "site" / "real", [head()])
     return tmp_path / "site"
@@ -74,19 +75,26 @@ def site(tmp_path):
 def test_calibration_rejects_the_attacks_and_shows_the_cost(site, mean_model, tmp_path):
     out = tmp_path / "out.onnx"
     run = fsad("calibrate", site, "--apcer", 0.5, "--model", mean_model, "--out", out)
-    assert "0/5 = 0.0% (0.0% to 52.2%)" in run.stdout
+    assert "0.0% of 5 (0.0% to 45.1%)" in run.stdout
     assert Detector(mean_model).check(site / "Spoof" / "001.png").is_live
     assert not any(Detector(out).check_batch(site.glob("Spoof/*")))
     assert Detector(out).check(head()).is_live
     assert "already exists" in fsad("calibrate", site, "--out", out).stderr
 
 
-def test_near_duplicates_and_videos_count_once(site, mean_model, tmp_path):
+def test_near_duplicates_videos_and_takes_count_once(site, mean_model, tmp_path):
     save(site / "Spoof" / "burst", filmed(tinted(0.8), 40))
-    write_video(site / "Spoof" / "video.mp4", [tinted(0.15 * n) for n in range(4, 8)])
+    write_video(site / "Spoof" / "video.mp4", [tinted(1.0), tinted(1.2)])
+    save(site / "Spoof" / "top-near", [tinted((0.6, 1, 1.1)), tinted(BLUE)])
     run = fsad("calibrate", site, "--model", mean_model, "--out", tmp_path / "out.onnx")
-    assert "needs 299 independent attack captures, got 6" in run.stderr
+    assert "needs 299 independent attack captures, got 7" in run.stderr
     assert not (tmp_path / "out.onnx").exists()
+
+
+def test_rejections_are_not_hidden_among_look_alikes(site, mean_model, tmp_path):
+    save(site / "real" / "fading", [tinted(gain) for gain in (0.92, 0.85, 0.78)])
+    run = fsad("calibrate", site, "--apcer", 0.5, "--model", mean_model, "--out", tmp_path / "a")
+    assert "25.0% of 1" in run.stdout
 
 
 def test_threshold_falls_only_when_allowed(site, mean_model, tmp_path):

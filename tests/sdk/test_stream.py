@@ -57,6 +57,10 @@ def test_a_history_of_passes_never_covers_a_failed_frame():
     assert [result.is_live for result in results[9:]] == [True, False, False, False, True]
 
 
+def test_a_look_alike_that_barely_passes_earns_its_own_verdict():
+    assert not any(fused([0.95] * 20 + [0.55] * 10)[20:])
+
+
 def test_a_swapped_in_photo_is_refused_at_once(stream):
     assert play(stream, PHOTO, 1)[0].verdict is Verdict.SPOOF
     assert stream.best is None
@@ -100,14 +104,14 @@ def test_one_picture_again_and_again_is_never_live(judge):
     assert results[-1].reasons == (Reason.FROZEN,)
 
 
-@pytest.mark.parametrize("buffers", [1, 4])
+@pytest.mark.parametrize("buffers", [1, 12])
 def test_a_feed_that_freezes_stops_being_live(stream, buffers):
     results = [stream.check(frame, time=0) for frame in list(filmed(PERSON, buffers)) * 12]
     assert results[-1].reasons == (Reason.FROZEN,)
 
 
-def test_a_camera_that_doubles_its_frames_is_not_frozen(stream):
-    assert all(stream.check(frame, time=0) for frame in filmed(PERSON, 10) for _ in range(2))
+def test_a_camera_that_pads_its_frame_rate_is_not_frozen(stream):
+    assert all(stream.check(frame, time=0) for frame in filmed(PERSON, 10) for _ in range(6))
 
 
 def test_a_photo_beside_the_face_is_seen_on_its_first_frame(stream):
@@ -149,6 +153,7 @@ def test_bad_time_is_refused(stream, time):
         ([PERSON] * 3, Verdict.LIVE, ()),
         ([PHOTO] * 3, Verdict.SPOOF, ()),
         ([PERSON, PHOTO, PERSON], Verdict.INCONCLUSIVE, (Reason.MIXED,)),
+        ([PERSON, PERSON, PERSON[..., [1, 1, 1]]], Verdict.INCONCLUSIVE, (Reason.COLORLESS,)),
         ([0 * PERSON], Verdict.NO_FACE, ()),
     ],
 )
@@ -158,6 +163,7 @@ def test_a_video_gets_one_verdict(judge, tmp_path, scenes, verdict, reasons):
     assert (result.verdict, result.reasons) == (verdict, reasons)
 
 
-def test_a_still_picture_made_into_a_video_is_frozen(judge, tmp_path):
-    result = judge.check_video(write_video(tmp_path / "a.mp4", [PERSON] * 20))
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "libx264"), ("a.webm", "libvpx")])
+def test_a_still_picture_made_into_a_video_is_frozen(judge, tmp_path, name, codec):
+    result = judge.check_video(write_video(tmp_path / name, [PERSON] * 40, codec, bit_rate=200_000))
     assert result.reasons == (Reason.FROZEN,)

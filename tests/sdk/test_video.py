@@ -32,7 +32,7 @@ def error_of(path, image):
 @pytest.mark.parametrize(("name", "codec"), KINDS)
 def test_each_container_gives_the_frames_asked_for(tmp_path, name, codec):
     path = write_video(tmp_path / name, numbered(100), codec, gop_size=30)
-    assert indices(sample_frames(path)) == pytest.approx(range(2, 100, 5), abs=3)
+    assert indices(sample_frames(path)) == pytest.approx(range(2, 100, 5), abs=5)
     assert indices(sample_frames(path, every=7)) == pytest.approx(range(0, 100, 7), abs=1)
     assert indices(sample_frames(path, 3, every=2)) == pytest.approx([0, 2, 4], abs=1)
 
@@ -47,6 +47,13 @@ def test_dense_keyframes_stand_in_unless_exact(tmp_path):
 def test_short_video_gives_each_frame_once(tmp_path, length):
     path = write_video(tmp_path / "a.mp4", numbered(length))
     assert [round(30 * frame.time) for frame in sample_frames(path)] == list(range(length))
+
+
+@pytest.mark.parametrize("codec", ["mpeg4", "libx264"])
+def test_avi_with_reordered_frames_gives_none_twice(tmp_path, codec):
+    path = write_video(tmp_path / "a.avi", numbered(36), codec, max_b_frames=2, gop_size=12)
+    chosen = indices(sample_frames(path, exact=True))
+    assert len(set(chosen)) == len(chosen) >= 19
 
 
 def test_spread_is_even_in_time_when_the_rate_varies(tmp_path):
@@ -107,6 +114,13 @@ def test_truncated_video_gives_what_it_has_and_says_so(tmp_path, name, codec):
     assert len(chosen) >= 9
     assert chosen == sorted(chosen)
     assert 30 < chosen[-1] < 60
+
+
+def test_a_cut_just_before_the_end_is_noticed(tmp_path):
+    path = write_video(tmp_path / "a.mp4", numbered(100))
+    path.write_bytes(path.read_bytes()[:-3000])
+    with pytest.warns(DamagedVideoWarning):
+        assert len(list(sample_frames(path))) == 20
 
 
 def test_damage_never_raises_anything_but_value_error(tmp_path):

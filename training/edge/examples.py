@@ -78,12 +78,12 @@ def _round(
     for victim, stage in ((widest, visitors[1].image), (second, room)):
         spoofs.append(recapture.held_up(victim, stage, _side(victim, random), random))
     victim = (closest, middle, widest, visitors[2])[random.integers(4)]
-    if random.random() < 0.25:
-        spoofs.append(recapture.masked(victim, live[random.integers(3)], random))
+    if random.random() < 0.4:
+        spoofs.append(recapture.masked(victim, live[random.integers(6)], random))
     else:
         spoofs.append(recapture.filling_frame(victim, room, _side(victim, random), random))
-    if random.random() < 0.3:
-        spoofs[-1] = _faceless(
+    if random.random() < 0.2:
+        spoofs[random.integers(6)] = _faceless(
             Shot(room, (0, 0, 0, 0)) if random.random() < 0.6 else widest, random
         )
     if random.random() < 0.6:
@@ -103,7 +103,10 @@ def _faceless(scene: Shot, random: Random) -> Shot:
 
 def _read(sources: Sources, random: Random) -> Shot:
     path, face = draw(sources, random)
-    return Shot(read_bgr(path), face)
+    shot = Shot(read_bgr(path), face)
+    # Tight crops come from many cameras, but teach nothing of the surroundings.
+    is_passed_over = min(shot.size) < 1.4 * shot.side and random.random() < 0.45
+    return _read(sources, random) if is_passed_over else shot
 
 
 def _side(shot: Shot, random: Random) -> float:

@@ -23,6 +23,9 @@ class EdgeNetwork(nn.Module):
     def __init__(self, pretrained: str | None, teachers: int) -> None:
         super().__init__()
         self.context, self.face = _branch(pretrained, blocks=6), _branch(pretrained, blocks=2)
+        if pretrained != "none":
+            # Edges need no new first layers, and their gradients are a quarter of a step's time.
+            self.context[:4].requires_grad_(False)
         self.context_head = nn.Linear(2 * 128, 1)
         self.face_head = nn.Conv2d(128, 1, 1)
         self.joint_head = nn.Sequential(

@@ -17,7 +17,7 @@ from fsad_edge.training.sources import list_pictures
 from fsad_edge.training.to_onnx import trace
 
 PROPOSER_THRESHOLD = 0.2
-REFINER_THRESHOLD = 0.8
+REFINER_THRESHOLD = 0.5
 
 
 def train_finder(

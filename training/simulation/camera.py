@@ -50,9 +50,9 @@ def _exposed(image: Image, brightness: float, random: Random) -> Image:
     gamma = np.exp(random.normal(0, 0.14))
     if random.random() < 0.6:
         # Screens glow, so brightness alone would nearly give the label: draw it anew.
-        gain = min(random.uniform(0.08, 0.68) / brightness**gamma, 2.2)
+        gain = min(random.triangular(0.06, 0.35, 0.95) / brightness**gamma, 2.2)
     else:
         gain = np.exp(random.normal(0, 0.15))
-    flare = random.uniform(0, 0.14) if random.random() < 0.2 else 0
+    flare = random.uniform(0, 0.2) if random.random() < 0.2 else 0
     curves = LEVELS**gamma * gain * np.exp(random.normal(0, 0.05, 3))
     return mapped(image, flare + (1 - flare) * curves)

@@ -24,6 +24,8 @@ def held_up(victim: Shot, room: Image, side: float, random: Random) -> Shot:
     """A screen, a sheet or a cut-out in the room, with the victim's face `side` pixels wide."""
     stage = _backdrop(room, (round(STAGE * side),) * 2, random)
     reach = random.uniform([0.55, 0.7, 0.55, 0.7], [1.3, 1.4, 1.3, 1.9])
+    if random.random() < 0.3:  # a passport photo
+        reach = random.uniform([0.55, 0.75, 0.55, 0.65], [0.85, 1.1, 0.85, 1.1])
     if random.random() < 0.3:  # a monitor or a poster, of which one or two edges show
         reach[random.permutation(4)[: random.integers(2, 4)]] = STAGE / 2 + 0.3
     picture = victim.framed(reach, side).varied(random)
@@ -124,7 +126,7 @@ def _device(picture: Shot, room: Image, random: Random) -> tuple[Shot, Image]:
 
 
 def _sheet(picture: Shot, random: Random) -> tuple[Shot, Image]:
-    if random.random() < 0.55:
+    if random.random() < 0.4:
         margins = log_uniform(random, 0.04, 0.5) * random.uniform(0.5, 1.5, 4)
         picture = _bordered(picture, margins.tolist(), [255.0] * 3)
     item = _reproduced(picture, None, 0.0, random)
