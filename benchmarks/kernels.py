@@ -116,7 +116,7 @@ def crop_row(
 
 def crop_rows() -> Iterator[Row]:
     for format in ("bgr", "nv12"):
-        for frame_size, size in zip(SIZES[2:], [(128, 96), (128, 72), (128, 72)], strict=True):
+        for frame_size, size in zip(SIZES[2:], [(160, 120), (160, 90), (160, 90)], strict=True):
             yield crop_row(format, frame_size, None, size, 2)
         for side, size_side, taps in [
             (64, 128, None),
@@ -181,8 +181,8 @@ def other_rows() -> Iterator[Row]:
     frame = Frame(image)
     yield Row("Frame(array)", partial(Frame, image), {})
     yield Row("quality, 700 px of 1080p BGR", partial(ops.quality, frame, (0, 0, 700, 700)), {})
-    tensor = partial(ops.crop_tensor, frame, None, (128, 72), taps=2)
-    yield Row("crop_tensor, 1080p BGR to 128x72, taps=2", tensor, {})
+    tensor = partial(ops.crop_tensor, frame, None, (160, 90), taps=2)
+    yield Row("crop_tensor, 1080p BGR to 160x90, taps=2", tensor, {})
     turned = partial(ops.crop, Frame(image, rotation=90), (0, 0, 700, 700), (128, 128), taps=3)
     yield Row("crop, 700 px of 1080p BGR turned by 90 to 128x128, taps=3", turned, {})
     yield Row("lbp, 224x224x3", partial(ops.lbp, picture(224, 224)), {})

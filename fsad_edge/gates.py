@@ -19,7 +19,7 @@ MIN_SIGNAL_TO_NOISE = 2.0
 MAX_BRIGHT = 0.5  # share of pixels clipped to white
 # A share of the contrast, since a dim face has less of both, but within these levels.
 MIN_COLOR_SHARE, MIN_COLOR_LEVELS = 1 / 15, (0.5, 1.3)
-MAX_TURN = 1.0
+MAX_TURN = 10.0  # the eyes all but coincide: live people at real cameras often show a profile
 
 
 def refusals(frame: Frame, face: Box, points: Sequence[Point] | None) -> tuple[Reason, ...]:
