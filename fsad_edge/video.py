@@ -17,6 +17,8 @@ from fsad_edge.frame import TimedFrame
 
 # Playlists and URLs are left out: they could make FFmpeg read other files or the network.
 OPTIONS = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "file"}
+# Before PyAV 19, the newest for some Pythons, a title that is not UTF-8 refuses the file.
+LENIENT: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 SLACK = 0.5  # seconds by which a whole file's header may overstate its length
 # FFmpeg's codes
 UNKNOWN_LENGTH = 2**30
@@ -37,7 +39,7 @@ class Video:
         self.path = Path(path)
         self.path.open("rb").close()  # for the system's own word on a missing or locked file
         try:
-            self._file = av.open(f"file:{self.path}", container_options=OPTIONS)
+            self._file = av.open(f"file:{self.path}", container_options=OPTIONS, **LENIENT)
         except av.FFmpegError as error:
             raise ValueError(
                 f"expected an MP4, MOV, WebM or AVI video in {self.path}, got a file that is "

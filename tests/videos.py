@@ -40,7 +40,7 @@ def _encodable(image, encoder):
     frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), "bgr24")
     return frame.reformat(
         format=encoder.pix_fmt,
-        dst_colorspace={1: "ITU709", 9: "BT2020"}.get(encoder.colorspace, "ITU601"),
+        dst_colorspace=encoder.colorspace if encoder.colorspace in (1, 9) else 5,
         dst_color_range="JPEG" if encoder.color_range == 2 else "MPEG",
     )
 

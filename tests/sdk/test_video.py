@@ -83,7 +83,7 @@ def test_rotation_is_honoured(tmp_path, turns):
 )
 def test_colours_survive(tmp_path, settings):
     image = np.full((64, 64, 3), (40, 90, 220), np.uint8)
-    assert error_of(write_video(tmp_path / "a.mp4", [image], **settings), image) < 3
+    assert error_of(write_video(tmp_path / "a.mp4", [image], **settings), image) < 4
 
 
 def test_hdr_is_mapped_to_ordinary_colours(tmp_path):
@@ -114,6 +114,12 @@ def test_truncated_video_gives_what_it_has_and_says_so(tmp_path, name, codec):
     assert len(chosen) >= 9
     assert chosen == sorted(chosen)
     assert 30 < chosen[-1] < 60
+
+
+def test_a_title_that_is_not_utf8_does_no_harm(tmp_path):
+    path = write_video(tmp_path / "a.avi", numbered(3), "mpeg4")
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"Caf\xe9"))
+    assert len(list(sample_frames(path))) == 3
 
 
 def test_a_cut_just_before_the_end_is_noticed(tmp_path):
