@@ -76,13 +76,14 @@ class Video:
         keyframes = [self._keyframe_before(time) for time in entries]
         if all(0 <= time - key < slack for time, key in zip(times, keyframes, strict=True)):
             times = keyframes
-        target = position = entered = -math.inf
+        earliest = position = entered = -math.inf
         pictures: Iterator[tuple[float, av.VideoFrame]] = iter(())
 
         def is_due(time: float) -> bool:
-            return time + self._tick > target + self._unit / 2
+            return time > earliest
 
         for target, entry, keyframe in zip(times, entries, keyframes, strict=True):
+            earliest = target + self._unit / 2 - self._tick
             if is_due(position):
                 continue  # the last frame given is still showing
             if keyframe > max(position, entered):

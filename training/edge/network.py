@@ -12,13 +12,12 @@ from fsad_edge.views import View
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 VIEWS = (View("context", 2.7, 96, taps=2), View("face", 0.9, 64, taps=2))
 SMOOTHING = 0.01  # some labels are wrong
-TEACHERS_SAY = 0.5  # the weight of the teachers' mean logit beside that of the labels
+# Beside teachers, the weight of the logit learnt from labels, which carries least to new cameras.
+LABELS_SAY = 0.25
 
 
 class EdgeNetwork(nn.Module):
     """`pretrained` is a file of the backbone's weights, "none", or None for timm's download."""
-
-    mixture: Tensor
 
     def __init__(self, pretrained: str | None, teachers: int) -> None:
         super().__init__()
@@ -31,8 +30,6 @@ class EdgeNetwork(nn.Module):
         self.joint_head = nn.Sequential(
             nn.Linear(3 * 128, 128), nn.ReLU(), nn.Linear(128, 1 + teachers)
         )
-        mixture = [1.0] + [TEACHERS_SAY / teachers for _ in range(teachers)]
-        self.register_buffer("mixture", torch.tensor(mixture))
 
     def evidence(self, context: Tensor, face: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Logits: the label's and each teacher's, the context's alone, and each skin patch's."""
@@ -51,19 +48,21 @@ class EdgeNetwork(nn.Module):
 class Scorer(nn.Module):
     """The network as it is exported: features, then one layer that `fsad adapt` can refit.
 
-    That layer also sees the pooled features, at first with no weight: they tell more of a site.
+    That layer sums the logits of the labels, the teachers and the skin. It sees the context's
+    features too, at first with no weight: they tell more of a site.
     """
 
     def __init__(self, network: EdgeNetwork) -> None:
         super().__init__()
         self.network = network
-        head = network.joint_head[-1]
-        assert isinstance(head, nn.Linear)
+        joint, skin = network.joint_head[-1], network.face_head
+        assert isinstance(joint, nn.Linear) and skin.bias is not None
+        teachers = joint.out_features - 1
+        says = torch.tensor([LABELS_SAY, *[1 / teachers] * teachers] if teachers else [1.0])
+        weights = says @ joint.weight, torch.zeros(2 * 128), skin.weight.flatten()
         self.last = nn.Linear(4 * 128, 1)
-        self.last.weight.data = functional.pad(network.mixture @ head.weight.data, (0, 3 * 128))[
-            None
-        ]
-        self.last.bias.data = (network.mixture @ head.bias.data)[None]
+        self.last.weight.data = torch.cat(weights).detach()[None]
+        self.last.bias.data = (says @ joint.bias + skin.bias).detach()
 
     def features(self, context: Tensor, face: Tensor) -> Tensor:
         pooled = self.network.pooled(context, face)[0]
