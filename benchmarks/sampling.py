@@ -1,5 +1,6 @@
 """sample_frames beside the better of OpenCV's seeking and grabbing, on VIDEOS."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -38,7 +39,8 @@ def milliseconds(sample: Callable[[], int]) -> float:
     times: list[float] = []
     while len(times) < 5 and sum(times) < 3:
         start = time.perf_counter()
-        assert sample() == COUNT
+        if sample() < COUNT:
+            return math.inf  # OpenCV misjudges the length of some files
         times.append(time.perf_counter() - start)
     return 1e3 * min(times)
 

@@ -74,5 +74,18 @@ inline void store_3_bytes(uint8_t* to, TwoInts a) {
   store_3_bytes(to, a.first);
   store_3_bytes(to + 3 * kLanes, a.second);
 }
+// Replaces the general one in kernels/convert.h, whose masked stores are slow on AMD's CPUs.
+// Each byte of the result lies two later in the source, at the same place, or two earlier.
+inline void reverse_3_bytes(uint8_t* to, const uint8_t* from) {
+  constexpr uint64_t kEveryThird = 0x9249249249249249;
+  const __m512i head = _mm512_loadu_si512(from);
+  const __m512i earlier = _mm512_alignr_epi8(head, _mm512_alignr_epi32(head, head, 12), 14);
+  const __m512i mixed = _mm512_mask_loadu_epi8(head, kEveryThird, from + 2);
+  _mm512_storeu_si512(to, _mm512_mask_blend_epi8(kEveryThird << 2, mixed, earlier));
+  const __m256i tail = _mm256_mask_loadu_epi8(
+      _mm256_mask_loadu_epi8(load_32(from + 64), __mmask32(kEveryThird << 2), from + 66),
+      __mmask32(kEveryThird << 1), from + 62);
+  _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + 64), tail);
+}
 
 }  // namespace fsad::FSAD_ISA
