@@ -22,6 +22,8 @@ STRIDE = 8
 ANCHOR = 24.0
 PROPOSED_PIXELS = 16  # the width that `min_face` has in the first thumbnail
 PYRAMID_STEP = 3
+# A first glance at smaller thumbnails finds a near face, and its rivals down to GLANCE_REACH.
+GLANCE_FACE, GLANCE_REACH = 1 / 6, 0.13
 LAST_LEVEL_SIDE = 48
 PROPOSER_TAPS = 2
 
@@ -33,7 +35,7 @@ SAME_FACE = 0.3  # boxes that overlap more than this show one face
 SETTLED = 0.6  # a face whose square overlaps its proposal less than this is looked at again
 # Small faces in dim light are proposed faintly. They are looked at while no face has been found.
 FAINT, MAX_FAINT_LOOKS = 0.1, 4  # as a share of the proposer's threshold
-# What the two networks' odds must multiply to, for the first face and for each further one.
+# What the two networks' odds must multiply to: for the first face; for a further or glanced one.
 ALONE_ODDS, FURTHER_ODDS = 6.0, 50.0
 MAX_PROPOSALS = 512
 
@@ -81,21 +83,40 @@ class Finder:
     def find(self, frame: Frame, at_least: float = 0.0) -> list[Face]:
         """Faces, largest first. Those under `at_least` times the largest may be left out."""
         faces: list[Face] = []
-        worthwhile, faint_looks = 0.0, 0
-        least = self._least_proposal
-        for score, proposal in propose(self._proposer, frame, FAINT * least, self._min_face):
-            is_faint = score < least
+        long_side, least = max(frame.width, frame.height), self._least_proposal
+        if self._min_face < GLANCE_FACE:
+            glimpsed = propose(self._proposer, frame, least, GLANCE_FACE)
+            large = (found for found in glimpsed if found[1][2] >= GLANCE_REACH * long_side)
+            self._examine(frame, large, faces, at_least, FURTHER_ODDS)
+        if not any(at_least * face.box[2] >= GLANCE_REACH * long_side for face in faces):
+            proposals = propose(self._proposer, frame, FAINT * least, self._min_face)
+            self._examine(frame, proposals, faces, at_least, ALONE_ODDS)
+        return sorted(faces, key=lambda face: boxes.side(face.box), reverse=True)
+
+    def _examine(
+        self,
+        frame: Frame,
+        proposals: Iterator[tuple[float, Box]],
+        faces: list[Face],
+        at_least: float,
+        first_odds: float,
+    ) -> None:
+        """Add to `faces` the proposals that the refiner confirms."""
+        faint_looks = 0
+        for score, proposal in proposals:
+            is_faint = score < self._least_proposal
             if is_faint and (faces or faint_looks == MAX_FAINT_LOOKS):
                 break
             faint_looks += is_faint
-            if proposal[2] < worthwhile or _is_among(proposal, faces):
+            # A proposal's size is rough, so leave room for one that is much too small.
+            is_minor = any(proposal[2] < 0.6 * at_least * face.box[2] for face in faces)
+            if is_minor or _is_among(proposal, faces):
                 continue
             face = self.refine(frame, proposal)
-            if face and _convinces(score, face.score, faces) and not _is_among(face.box, faces):
+            # A false face that is larger than the true one would be judged in its place.
+            odds = FURTHER_ODDS if faces else first_odds
+            if face and _convinces(score, face.score, odds) and not _is_among(face.box, faces):
                 faces.append(face)
-                # A proposal's size is rough, so leave room for one that is much too small.
-                worthwhile = max(worthwhile, 0.6 * at_least * face.box[2])
-        return sorted(faces, key=lambda face: boxes.side(face.box), reverse=True)
 
     def refine(self, frame: Frame, rough: Box) -> Face | None:
         """The face at about `rough`, if there is one."""
@@ -153,9 +174,7 @@ def propose(
                 return
 
 
-def _convinces(proposed: float, refined: float, found: list[Face]) -> bool:
-    """A false face that is larger than the true one would be judged in its place."""
-    odds = ALONE_ODDS if not found else FURTHER_ODDS
+def _convinces(proposed: float, refined: float, odds: float) -> bool:
     return proposed * refined >= odds * (1 - proposed) * (1 - refined)
 
 
