@@ -93,7 +93,8 @@ inline TwoInts rgb_to_hsv(TwoInts rgb) {
                                      30, levels(spread));
   // Read as unsigned, only a negative angle gets smaller when a whole turn is added.
   const Ints hue = min_halves(angle, subtract_halves(angle, halves(-180 * 128, -180 * 128)));
-  return transpose_halves(high_bytes(hue + hue) | (saturation & halves(0xff00, 0xff00)), value);
+  const Ints whole_hue = high_bytes(shift_left<1>(hue));
+  return transpose_halves(whole_hue | (saturation & halves(0xff00, 0xff00)), value);
 }
 
 // Coefficients from the constant up.
