@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
-from fsad_edge.frame import Frame
+from fsad_edge.frame import Frame, TimedFrame
 from fsad_edge.sampling import sample_frames
 
 SILENCE = 1.0  # seconds without a frame, after which the reader is told
@@ -76,10 +76,10 @@ class Camera:
             self._has_ended = True
             self._arrived.notify()
 
-    def _paced(self, frames: Iterator[Frame]) -> Iterator[Frame]:
+    def _paced(self, frames: Iterator[TimedFrame]) -> Iterator[Frame]:
         start = time.monotonic()
         for frame in frames:
-            if self._closed.wait(start + getattr(frame, "time", 0) - time.monotonic()):
+            if self._closed.wait(start + frame.time - time.monotonic()):
                 return
             yield frame
 

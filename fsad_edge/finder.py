@@ -11,6 +11,7 @@ import numpy as np
 from fsad_edge import boxes, model_file, ops
 from fsad_edge.arguments import is_between
 from fsad_edge.frame import Box, Frame
+from fsad_edge.odds import logit_of, score_of
 from fsad_edge.runtime import Network, Tensor
 
 DEFAULT_FINDER = model_file.EMBEDDED / "finder"
@@ -91,7 +92,7 @@ class Finder:
         if not any(at_least * face.box[2] >= GLANCE_REACH * long_side for face in faces):
             proposals = propose(self._proposer, frame, FAINT * least, self._min_face)
             self._examine(frame, proposals, faces, at_least, ALONE_ODDS)
-        return sorted(faces, key=lambda face: boxes.side(face.box), reverse=True)
+        return largest_first(faces)
 
     def _examine(
         self,
@@ -110,12 +111,12 @@ class Finder:
             faint_looks += is_faint
             # A proposal's size is rough, so leave room for one that is much too small.
             is_minor = any(proposal[2] < 0.6 * at_least * face.box[2] for face in faces)
-            if is_minor or _is_among(proposal, faces):
+            if is_minor or is_among(proposal, faces):
                 continue
             face = self.refine(frame, proposal)
             # A false face that is larger than the true one would be judged in its place.
             odds = FURTHER_ODDS if faces else first_odds
-            if face and _convinces(score, face.score, odds) and not _is_among(face.box, faces):
+            if face and _convinces(score, face.score, odds) and not is_among(face.box, faces):
                 faces.append(face)
 
     def refine(self, frame: Frame, rough: Box) -> Face | None:
@@ -134,7 +135,7 @@ class Finder:
         return Face(
             boxes.centered(x + dx * side, y + dy * side, width, height),
             tuple((x + points[i] * side, y + points[i + 1] * side) for i in range(0, 10, 2)),
-            _probability(logit),
+            score_of(logit),
         )
 
 
@@ -147,7 +148,7 @@ def propose(
     proposer: Network, frame: Frame, threshold: float, min_face: float
 ) -> Iterator[tuple[float, Box]]:
     """Squares that may hold a face, each after its score, likeliest first."""
-    least_logit = math.log(threshold / (1 - threshold))
+    least_logit = logit_of(threshold)
     scale = PROPOSED_PIXELS / min_face / max(frame.width, frame.height)
     cells: list[tuple[float, Box]] = []
     while True:
@@ -169,7 +170,7 @@ def propose(
     for logit, box in sorted(cells, reverse=True):
         if all(boxes.overlap(box, other) <= SAME_FACE for other in kept):
             kept.append(box)
-            yield _probability(logit), box
+            yield score_of(logit), box
             if len(kept) == MAX_PROPOSALS:
                 return
 
@@ -178,15 +179,15 @@ def _convinces(proposed: float, refined: float, odds: float) -> bool:
     return proposed * refined >= odds * (1 - proposed) * (1 - refined)
 
 
-def _probability(logit: float) -> float:
-    return 0.5 + 0.5 * math.tanh(logit / 2)
-
-
 def _growth(log_ratio: float) -> float:
     return math.exp(min(max(log_ratio, -2.0), 2.0))
 
 
-def _is_among(box: Box, faces: list[Face]) -> bool:
+def largest_first(faces: list[Face]) -> list[Face]:
+    return sorted(faces, key=lambda face: boxes.side(face.box), reverse=True)
+
+
+def is_among(box: Box, faces: list[Face]) -> bool:
     return any(boxes.overlap(box, face.box) > SAME_FACE for face in faces)
 
 

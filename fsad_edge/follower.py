@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsad_edge import boxes, ops
-from fsad_edge.finder import SAME_FACE, Face, Finder
+from fsad_edge.finder import Face, Finder, is_among, largest_first
 from fsad_edge.frame import Frame
 from fsad_edge.runtime import Tensor
 
@@ -39,10 +39,10 @@ class Follower:
         faces: list[Face] = []
         for last in self._faces:
             face = self._finder.refine(frame, last.box)
-            if not face or any(boxes.overlap(face.box, other.box) > SAME_FACE for other in faces):
+            if not face or is_among(face.box, faces):
                 return []
             faces.append(face)
-        return sorted(faces, key=lambda face: boxes.side(face.box), reverse=True)
+        return largest_first(faces)
 
     def _may_show_newcomer(self, frame: Frame, scene: Tensor) -> bool:
         """A photo held up beside a live face must not wait for the next search."""

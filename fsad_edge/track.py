@@ -1,9 +1,9 @@
 """What a stream knows of one face."""
 
-import math
 from collections import deque
 from dataclasses import replace
 
+from fsad_edge.odds import logit_of, score_of
 from fsad_edge.result import Reason, Result, Verdict
 
 GOOD_FRAMES = 3  # in a row, before a face is live
@@ -17,7 +17,7 @@ class Track:
     """Only the latest frames can make a face live. Older ones can only count against it."""
 
     def __init__(self, threshold: float) -> None:
-        self._threshold = _logit(threshold)
+        self._threshold = logit_of(threshold)
         self._margins: deque[float] = deque(maxlen=MEMORY)
         self._good_frames = 0
         self._is_live = False
@@ -29,7 +29,7 @@ class Track:
         if result.live_score is None:
             return result
         if is_new or not self._margins:
-            margin = _logit(result.live_score) - self._threshold
+            margin = logit_of(result.live_score) - self._threshold
             if margin < MARGIN and margin < self._mean() - SHARP_FALL:
                 self._good_frames, self._is_live = 0, False
             self._margins.append(min(max(margin, -MAX_LOGIT), MAX_LOGIT))
@@ -40,7 +40,7 @@ class Track:
             # A face that passes every frame, however narrowly, is let in at last.
             patience = max(0, MEMORY - self._good_frames) / (MEMORY - GOOD_FRAMES)
             self._is_live = min(mean, latest) >= MARGIN * patience
-        score = 1 / (1 + math.exp(-mean - self._threshold))
+        score = score_of(mean + self._threshold)
         if mean < 0:
             return replace(result, verdict=Verdict.SPOOF, live_score=score)
         if self._is_live:
@@ -49,7 +49,3 @@ class Track:
 
     def _mean(self) -> float:
         return sum(self._margins) / (len(self._margins) or 1)
-
-
-def _logit(score: float) -> float:
-    return math.log((score + 1e-9) / (1 - score + 1e-9))

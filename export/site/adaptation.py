@@ -14,6 +14,7 @@ from fsad_edge.export.last_layer import LastLayer, Numbers
 from fsad_edge.export.onnx_file import write_model
 from fsad_edge.export.site.faces import ScoredFace, scored_faces
 from fsad_edge.files import is_video
+from fsad_edge.odds import logit_of
 from fsad_edge.sampling import DEFAULT_COUNT
 from fsad_edge.views import View
 
@@ -44,7 +45,7 @@ def adapt(captures: Sequence[Capture], model: Path, out: Path) -> Iterator[str]:
         for face in scored_faces(_thinned(captures), detector)
     ]
     (live, held_live), (attacks, held_attacks) = (_split(samples, live) for live in (True, False))
-    bar = math.log(detector.threshold / (1 - detector.threshold))
+    bar = logit_of(detector.threshold)
     weights = _refitted(layer, np.concatenate(live[:, 1:]), np.concatenate(attacks[:, 1:]), bar)
 
     def errors(weights: Numbers, columns: slice) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from fsad_edge.cli.errors import needing_extra
+from fsad_edge.cli.options import overwrite_option
 from fsad_edge.files import refuse_existing
 
 
@@ -15,7 +16,7 @@ def _numbers(text: str) -> tuple[float, ...]:
 @click.command("import")
 @click.argument("files", nargs=-1, required=True, type=Path)
 @click.option("--out", type=Path, required=True, help="The model file.")
-@click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
+@overwrite_option
 @click.option("--threshold", default=0.5, show_default=True, help="The lowest live score.")
 @click.option("--preset", type=click.Choice(["silent-face"]), help="Stands for the options below.")
 @click.option(

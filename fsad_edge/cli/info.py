@@ -10,13 +10,13 @@ import numpy as np
 import PIL
 
 from fsad_edge import Detector, __version__, ops, runtime
-from fsad_edge.liveness import DEFAULT_MODEL
+from fsad_edge.cli.options import model_option
 
 
 @click.command()
-@click.option("--model", type=Path, help="A model file.  [default: embedded]")
+@model_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def info(model: Path | None, as_json: bool) -> None:
+def info(model: Path, as_json: bool) -> None:
     """Print the versions, the instruction set and what the model says of itself."""
     detector = Detector(model)
     facts: dict[str, object] = {
@@ -29,7 +29,7 @@ def info(model: Path | None, as_json: bool) -> None:
         "instruction_set": ops.instruction_set(),
         "instruction_sets": ops.instruction_sets(),
         "device": detector.device,
-        "model": {"file": str(model or DEFAULT_MODEL), **asdict(detector.model)},
+        "model": {"file": str(model), **asdict(detector.model)},
     }
     click.echo(json.dumps(facts) if as_json else "\n".join(_lines(facts)))
 

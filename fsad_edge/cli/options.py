@@ -14,6 +14,7 @@ from fsad_edge.liveness import DEFAULT_MODEL
 model_option = click.option(
     "--model", type=Path, default=DEFAULT_MODEL, help="A model file.  [default: embedded]"
 )
+overwrite_option = click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
 
 
 def with_detector(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from fsad_edge.cli.errors import needing_extra
+from fsad_edge.cli.options import overwrite_option
 from fsad_edge.files import refuse_existing
 
 
@@ -19,7 +20,7 @@ from fsad_edge.files import refuse_existing
     help="The small liveness network, or the face finder.",
 )
 @click.option("--out", type=Path, required=True, help="The model file; for a finder, a folder.")
-@click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
+@overwrite_option
 @click.option("--work", type=Path, help="For caches, logs and checkpoints.  [default: OUT.work]")
 @click.option("--steps", type=click.IntRange(1), default=10_000, show_default=True, help="Batches.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)

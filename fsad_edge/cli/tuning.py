@@ -7,11 +7,10 @@ import click
 
 from fsad_edge.captures import captures_in
 from fsad_edge.cli.errors import needing_extra
-from fsad_edge.cli.options import model_option
+from fsad_edge.cli.options import model_option, overwrite_option
 from fsad_edge.files import MEDIA_SUFFIXES, refuse_existing
 
 data_argument = click.argument("data", type=Path)
-overwrite_option = click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
 
 
 @click.command()
