@@ -30,6 +30,7 @@ endif()
 add_library(fsad_core STATIC
   csrc/convert.cpp
   csrc/crop.cpp
+  csrc/denoise.cpp
   csrc/dispatch.cpp
   csrc/frame.cpp
   csrc/lbp.cpp

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from fsad_edge import Frame, boxes, ops
-from fsad_edge.finder import Finder
+from fsad_edge.finders.cascade import Finder
 from fsad_edge.frame import Box
 from fsad_edge.training.arrays import Image, read_bgr
 

@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 import click
 
 from fsad_edge import Detector, Result, Verdict
-from fsad_edge.training.sources import list_captures
+from fsad_edge.captures import TEST
+from fsad_edge.files import is_video
+from fsad_edge.training.data.sets import open_data
 
 
 @click.command(help=__doc__)
@@ -14,8 +16,8 @@ def main(data: tuple[str, ...]) -> None:
     detector = Detector()
     cameras: dict[str, list[Result]] = defaultdict(list)
     for source in data:
-        for capture in list_captures(source):
-            if capture.live:
+        for capture in open_data(source).captures:
+            if capture.live and capture.part != TEST and not is_video(capture.path):
                 cameras[capture.camera].append(detector.check(capture.path))
     print("| Camera | Live frames | Refused | No face | Reasons |\n|" + " --- |" * 5)
     for camera, results in cameras.items():

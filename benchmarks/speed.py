@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from fsad_edge import Detector, Frame
+from fsad_edge.bench.frames import in_format
 from fsad_edge.files import pictures_in
 from reference import Array, Reference
 
@@ -28,12 +29,6 @@ def milliseconds(check: Callable[[Any], object], frames: Sequence[Array]) -> flo
 def resized(bgr: Array, size: tuple[int, int]) -> Array:
     margin = (480 - 640 * size[1] // size[0]) // 2
     return cv2.resize(bgr[margin : 480 - margin], size)
-
-
-def as_nv12(bgr: Array) -> Array:
-    planar, height = cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_I420), len(bgr)
-    planar[height:] = planar[height:].reshape(2, -1).T.reshape(height // 2, -1)
-    return planar
 
 
 @click.command(help=__doc__)
@@ -60,7 +55,7 @@ def main(data: Path, peers: Path) -> None:
             f for f in frames if reference.find(f) and detector.check(f).live_score is not None
         ]
         for name, pair in contestants.items():
-            given = frames if name == "BGR" else [as_nv12(frame) for frame in frames]
+            given = frames if name == "BGR" else [in_format(frame, "nv12") for frame in frames]
             times = [[milliseconds(check, given) for check in pair] for _ in range(ROUNDS)]
             ours, theirs = np.median(times, axis=0)
             label = f"{size[0]}x{size[1]} {name} | {len(frames)}"

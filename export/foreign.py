@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 import onnx
-from onnx import TensorProto, compose, helper, numpy_helper, version_converter
+from onnx import compose, version_converter
 
 from fsad_edge import model_file
+from fsad_edge.export.graphs import Graph
 from fsad_edge.export.onnx_file import IR_VERSION, OPSET, write_model
 from fsad_edge.files import real_path
 from fsad_edge.runtime import ModelError, Network
@@ -43,12 +44,9 @@ def import_classifiers(classifiers: Sequence[Classifier], threshold: float, out:
     """The model's score is the mean of the classifiers' probabilities of their live class."""
     if real_path(out) in [real_path(classifier.path) for classifier in classifiers]:
         raise ValueError(f"{out} is a file to import: choose another name for the model")
-    graph, views, scores = helper.make_graph([], "imported", [], []), [], []
-    for index, classifier in enumerate(classifiers):
-        views.append(view := _add(graph, classifier, f"view{index}"))
-        scores.append(f"{view.name}.score")
-    graph.node.append(helper.make_node("Mean", scores, ["live_score"]))
-    graph.output.append(helper.make_tensor_value_info("live_score", TensorProto.FLOAT, [1, 1]))
+    graph = Graph()
+    views = [_add(graph, classifier, f"view{i}") for i, classifier in enumerate(classifiers)]
+    graph.add("Mean", *(f"{view.name}.score" for view in views), name="live_score")
     description = model_file.Description(
         model_file.LIVENESS,
         "imported",
@@ -56,8 +54,7 @@ def import_classifiers(classifiers: Sequence[Classifier], threshold: float, out:
         tuple(views),
         provenance={"files": [classifier.path.name for classifier in classifiers]},
     )
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)])
-    write_model(model, description, out)
+    write_model(graph.model("live_score", [1, 1]), description, out)
 
 
 def _load(path: Path) -> onnx.ModelProto:
@@ -82,10 +79,10 @@ def _load(path: Path) -> onnx.ModelProto:
     return model
 
 
-def _add(graph: onnx.GraphProto, classifier: Classifier, name: str) -> View:
+def _add(graph: Graph, classifier: Classifier, name: str) -> View:
     """Extend `graph` with the input `name`, and the nodes that make `name`.score from it."""
     model = compose.add_prefix(_load(classifier.path), f"{name}/")
-    network = Network(model.SerializeToString(), str(classifier.path), threads=1)
+    network = Network(model.SerializeToString(), str(classifier.path))
     ((image, shape),) = network.inputs.items()
     size = classifier.size or (shape[-1] if shape else None)
     if not isinstance(size, int):
@@ -101,27 +98,18 @@ def _add(graph: onnx.GraphProto, classifier: Classifier, name: str) -> View:
         )
     classes = _count_classes(network.run({image: (probe - mean) / std}), model.graph, classifier)
 
-    def step(operator: str, value: str, to: str, operand: Any = None, **attributes: int) -> str:
-        inputs = [value]
-        if operand is not None:
-            graph.initializer.append(numpy_helper.from_array(operand, f"{to}.operand"))
-            inputs.append(f"{to}.operand")
-        graph.node.append(helper.make_node(operator, inputs, [to], **attributes))  # type: ignore[arg-type]
-        return to
-
-    graph.input.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, probe.shape))
-    step("Div", step("Sub", name, f"{name}.centered", mean), image, std)
-    graph.node.extend(model.graph.node)
-    graph.initializer.extend(model.graph.initializer)
-    row = step("Reshape", model.graph.output[0].name, f"{name}.row", np.array([1, -1]))
+    graph.add("Div", graph.add("Sub", graph.input(name, probe.shape), mean), std, name=image)
+    graph.proto.node.extend(model.graph.node)
+    graph.proto.initializer.extend(model.graph.initializer)
+    row, score = graph.add("Reshape", model.graph.output[0].name, [1, -1]), f"{name}.score"
     if classifier.logits:
-        row = step("Softmax" if classes > 1 else "Sigmoid", row, f"{name}.probabilities")
+        row = graph.add("Softmax" if classes > 1 else "Sigmoid", row)
     if classes > 1:
-        step("Gather", row, f"{name}.score", np.array([classifier.live_class]), axis=1)
+        graph.add("Gather", row, [classifier.live_class], axis=1, name=score)
     elif classifier.live_class == 1:
-        step("Identity", row, f"{name}.score")
+        graph.add("Identity", row, name=score)
     else:
-        step("Add", step("Neg", row, f"{name}.negated"), f"{name}.score", np.ones(1, np.float32))
+        graph.add("Sub", 1.0, row, name=score)
     return view
 
 

@@ -40,10 +40,11 @@ class LastLayer:
         trunk.CopyFrom(self.model)
         features = helper.make_tensor_value_info(nodes[0].input[0], TensorProto.FLOAT, None)
         trunk.graph.output[0].CopyFrom(features)
-        self._trunk = Network(trunk.SerializeToString(), str(path), threads=1)
+        self.trunk: bytes = trunk.SerializeToString()  # a graph that gives the features
+        self._network = Network(self.trunk, str(path))
 
     def features(self, views: dict[str, NDArray[np.float32]]) -> Numbers:
-        return _with_ones(self._trunk.run(views))
+        return _with_ones(self._network.run(views))
 
     def set_weights(self, weights: Numbers) -> None:
         for name, values in ((WEIGHT, weights[None, :-1]), (BIAS, weights[-1:])):

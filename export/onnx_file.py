@@ -12,7 +12,11 @@ OPSET, IR_VERSION = 17, 8
 
 
 def write_model(model: onnx.ModelProto, description: model_file.Description, path: Path) -> None:
-    """Write `model` to `path`, with `description` and a checksum in place of its metadata."""
+    write_atomically(path, model_bytes(model, description))
+
+
+def model_bytes(model: onnx.ModelProto, description: model_file.Description) -> bytes:
+    """`model`, with `description` and a checksum in place of its metadata."""
     described = onnx.ModelProto()
     described.CopyFrom(model)
     described.ir_version = IR_VERSION
@@ -24,4 +28,4 @@ def write_model(model: onnx.ModelProto, description: model_file.Description, pat
         },
     )
     onnx.checker.check_model(described)
-    write_atomically(path, model_file.with_checksum(described.SerializeToString()))
+    return model_file.with_checksum(described.SerializeToString())

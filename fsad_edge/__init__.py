@@ -9,13 +9,14 @@ from fsad_edge import ops
 from fsad_edge.detector import Detector
 from fsad_edge.frame import Frame
 from fsad_edge.result import Reason, Result, Verdict
-from fsad_edge.runtime import ModelError
+from fsad_edge.runtime import DeviceError, ModelError
 from fsad_edge.sampling import sample_frames
 from fsad_edge.stream import Stream
 
 __version__ = "0.1.0"
 __all__ = [
     "Detector",
+    "DeviceError",
     "Frame",
     "ModelError",
     "Reason",

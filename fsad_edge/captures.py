@@ -1,19 +1,43 @@
-"""Folders of captures: CAMERA/live/... and CAMERA/attack/..."""
+"""Labelled captures, and reading their labels from folder names: CAMERA/live/SUBJECT/..."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from fsad_edge.files import PICTURE_SUFFIXES, pictures_in
 
-LIVE_FOLDERS = frozenset({"live", "real", "genuine", "client"})
+LIVE_FOLDERS = frozenset({"live", "real", "genuine", "client", "bonafide"})
 ATTACK_FOLDERS = frozenset({"spoof", "fake", "attack", "imposter", "print", "replay", "screen"})
+CLASS_FOLDERS = LIVE_FOLDERS | ATTACK_FOLDERS
+KINDS = frozenset({"print", "replay", "screen", "photo", "paper", "video", "mask", "unknown"})
+ANGLES, DISTANCES = ("top", "middle", "bottom"), ("near", "halfway", "distant")
+TRAIN, VALIDATION, TEST = "train", "validation", "test"
+PARTS = {
+    **dict.fromkeys(("train", "training"), TRAIN),
+    **dict.fromkeys(("val", "valid", "validation", "dev", "devel", "development"), VALIDATION),
+    **dict.fromkeys(("test", "testing", "eval", "evaluation"), TEST),
+}
+# PR-FSAD's own tags: TN1 is top, near and live; 2 is a print and 3 a replay.
+POSE_CODE = re.compile(r"([tmb])([nhd])([123])")
+NUMBERED = re.compile(r"(subject|session)[ _-]?(\d+)")
 
 
 @dataclass(frozen=True)
 class Capture:
+    """One picture or video. What is not known of it is empty."""
+
     path: Path
     live: bool
-    camera: str
+    camera: str = ""
+    subject: str = ""
+    session: str = ""
+    angle: str = ""
+    distance: str = ""
+    kind: str = ""  # of attack
+    part: str = ""  # where the data's own split puts it
+    rotation: int | None = None  # for a video whose own is wrong
 
 
 def captures_in(root: Path, suffixes: frozenset[str] = PICTURE_SUFFIXES) -> list[Capture]:
@@ -22,18 +46,70 @@ def captures_in(root: Path, suffixes: frozenset[str] = PICTURE_SUFFIXES) -> list
         raise NotADirectoryError(f"expected a folder with live and attack folders, got {root}")
     if not (paths := list(pictures_in(root, suffixes))):
         raise FileNotFoundError(f"expected pictures in {root}, found none")
-    return [_capture(root, path) for path in paths]
+    name, depth = root.resolve().name, len(root.parts)
+    return [_capture(path, path.parts[depth:-1], name) for path in paths]
 
 
-def _capture(root: Path, path: Path) -> Capture:
-    folders = path.relative_to(root).parts[:-1]
-    names = [folder.lower() for folder in folders]
-    classes = {name in LIVE_FOLDERS for name in names if name in LIVE_FOLDERS | ATTACK_FOLDERS}
+def person(name: str) -> str:
+    """One spelling for each: a spreadsheet turns 007 into 7."""
+    name = " ".join(name.casefold().split())
+    return re.sub(r"^0*(\d+)(?:[.,]0+)?$", r"\1", name)
+
+
+def _capture(path: Path, folders: tuple[str, ...], root: str) -> Capture:
+    tags = {**_name_tags(path.stem), **_folder_tags(folders)}
+    classes = {name.lower() in LIVE_FOLDERS for name in folders if name.lower() in CLASS_FOLDERS}
+    if code := tags.pop("code", None):
+        classes = classes or {code == "1"}
+        tags.setdefault("kind", {"2": "print", "3": "replay"}.get(code, ""))
     if len(classes) != 1:
         raise ValueError(
             f"cannot tell the class of {path}: expected it inside either a live folder "
             f"({', '.join(sorted(LIVE_FOLDERS))}) or an attack folder "
             f"({', '.join(sorted(ATTACK_FOLDERS))})"
         )
-    depth = next(i for i, name in enumerate(names) if name in LIVE_FOLDERS | ATTACK_FOLDERS)
-    return Capture(path, classes.pop(), "/".join(folders[:depth]) or root.resolve().name)
+    live, get = classes.pop(), tags.get
+    return Capture(
+        path,
+        live,
+        get("camera") or root,
+        *(get(tag, "") for tag in ("subject", "session", "angle", "distance")),
+        "" if live else get("kind", ""),
+        get("part", ""),
+    )
+
+
+@cache
+def _folder_tags(folders: Sequence[str]) -> dict[str, str]:
+    """Any other folder names the camera if it is above the class's, and else the person."""
+    tags: dict[str, str] = {}
+    cameras, is_below = [], not any(name.lower() in CLASS_FOLDERS for name in folders)
+    for folder in folders:
+        name = folder.lower()
+        if name in CLASS_FOLDERS or (is_below and name in KINDS):
+            is_below = True
+            if name in KINDS:
+                tags.setdefault("kind", name)
+        elif name in PARTS:
+            tags["part"] = PARTS[name]
+        elif own := _name_tags(name, alone=True):
+            tags.update(own)
+        elif is_below:
+            tags.setdefault("subject", person(name))
+        else:
+            cameras.append(folder)
+    return {**tags, "camera": "/".join(cameras)}
+
+
+def _name_tags(name: str, alone: bool = False) -> dict[str, str]:
+    """With `alone`, none unless the name has nothing else: "top-door" is a camera."""
+    tags = {tag: person(number) for tag, number in NUMBERED.findall(name.lower())}
+    for word in re.findall(r"[^\W_]+", NUMBERED.sub(" ", name.lower())):
+        if code := POSE_CODE.fullmatch(word):
+            angle, distance = ANGLES["tmb".index(code[1])], DISTANCES["nhd".index(code[2])]
+            tags.update(angle=angle, distance=distance, code=code[3])
+        elif word in ANGLES + DISTANCES:
+            tags["angle" if word in ANGLES else "distance"] = word
+        elif alone:
+            return {}
+    return tags

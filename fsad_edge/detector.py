@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Iterable
-
-import numpy as np
+from functools import partial
+from typing import Any
 
 from fsad_edge.arguments import is_between, is_count
-from fsad_edge.finder import DEFAULT_FACE, Finder
+from fsad_edge.backends import DEVICES
+from fsad_edge.batches import check_batch
+from fsad_edge.finders import open_finder
+from fsad_edge.finders.faces import DEFAULT_FACE
 from fsad_edge.frame import Box, checked_box
-from fsad_edge.inputs import Picture, as_frame, is_encoded
+from fsad_edge.inputs import Picture, as_frame
 from fsad_edge.judge import RIVAL_WIDTH, Judge, comparable
 from fsad_edge.liveness import DEFAULT_MODEL, LivenessModel
 from fsad_edge.model_file import Description
-from fsad_edge.result import Reason, Result, Verdict
-from fsad_edge.runtime import DEVICES
+from fsad_edge.result import Result
 from fsad_edge.stream import Stream
 from fsad_edge.summary import summarize
 
@@ -23,10 +25,12 @@ class Detector:
 
     Args:
         model: A model file; the default is embedded.
-        device: "cpu", "openvino", or "auto" to choose. The `device` attribute names the choice.
+        device: "cpu", "openvino", "cuda", "tensorrt", or "auto" for the fastest that works. The
+            `device` attribute names the choice. Faces are always found on the CPU.
         threads: How many threads one check may use.
         threshold: The lowest `live_score` that is live; the default is the model's own.
-        finder: A folder that `fsad train --model finder` wrote; the default is embedded.
+        finder: A folder that `fsad train --model finder` wrote, a YuNet file, "mtcnn" or "dlib".
+            The default is embedded.
         min_face: The smallest face to look for, as a share of the frame's long side.
     """
 
@@ -48,12 +52,23 @@ class Detector:
             )
         if threshold is not None and (not is_between(threshold, 0, 1) or threshold in (0, 1)):
             raise ValueError(f"expected a threshold above 0 and below 1, got {threshold!r}")
-        self.device = DEVICES[0] if device == "auto" else device
-        liveness = LivenessModel(
-            DEFAULT_MODEL if model is None else model, int(threads), self.device
+        self._finder = open_finder(finder, min_face, int(threads))
+        liveness = LivenessModel(DEFAULT_MODEL if model is None else model, int(threads), device)
+        self.device = liveness.device
+        self._remake = partial(
+            type(self),
+            model,
+            device=self.device,
+            threads=threads,
+            threshold=threshold,
+            finder=finder,
+            min_face=min_face,
         )
-        self._finder = Finder(finder, min_face=min_face, threads=int(threads))
         self._judge = Judge(liveness, float(threshold or liveness.description.threshold))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A spawned worker loads the same files again."""
+        return self._remake, ()
 
     @property
     def model(self) -> Description:
@@ -81,24 +96,11 @@ class Detector:
         return [self._judge(frame, face.box, face.points) for face in self._finder.find(frame)]
 
     def check_batch(self, frames: Iterable[Picture]) -> list[Result]:
-        """`check` each frame. A file that cannot be read is inconclusive, with its `error`."""
-        is_one_array = isinstance(frames, np.ndarray) and frames.ndim < 4
-        if is_one_array or is_encoded(frames) or not isinstance(frames, Iterable):
-            raise TypeError(
-                f"expected a list of frames, got one {type(frames).__name__}: use check for that"
-            )
-        results = []
-        for index, picture in enumerate(frames):
-            try:
-                frame = as_frame(picture)
-            except (OSError, TypeError, ValueError) as error:
-                if not is_encoded(picture):
-                    raise type(error)(f"frame {index}: {error}") from error
-                reasons = (Reason.UNREADABLE,)
-                results.append(Result(Verdict.INCONCLUSIVE, reasons=reasons, error=str(error)))
-            else:
-                results.append(self.check(frame))
-        return results
+        """`check` each frame, with up to 16 faces in one run of the model.
+
+        A file that cannot be read is inconclusive, with its `error`.
+        """
+        return check_batch(frames, self._finder, self._judge)
 
     def stream(self) -> Stream:
         """Judges one camera's frames together, over time."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsad_edge import boxes, ops
-from fsad_edge.finder import Face, Finder, is_among, largest_first
+from fsad_edge.finders.faces import Face, FaceFinder, is_among, largest_first
 from fsad_edge.frame import Frame
 from fsad_edge.runtime import Tensor
 
@@ -15,7 +15,7 @@ CHANGED = 16.0  # levels
 class Follower:
     """Searches when a face is lost, when something moves beside the faces, and now and then."""
 
-    def __init__(self, finder: Finder) -> None:
+    def __init__(self, finder: FaceFinder) -> None:
         self._finder = finder
         self._faces: list[Face] = []
         self._searched = np.zeros((GRID, GRID), np.float32)
@@ -23,7 +23,7 @@ class Follower:
         self._at_least = 0.0
 
     def find(self, frame: Frame, at_least: float) -> list[Face]:
-        """As `Finder.find` does."""
+        """As `FaceFinder.find` does."""
         scene = ops.crop_tensor(frame, None, (GRID, GRID), "gray", taps=2)[0]
         self._unsearched_frames += 1
         is_due = self._unsearched_frames >= SEARCH_EVERY or at_least < self._at_least

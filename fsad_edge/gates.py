@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 
 from fsad_edge import boxes, ops
-from fsad_edge.finder import Point
+from fsad_edge.finders.faces import Point
 from fsad_edge.frame import Box, Frame
 from fsad_edge.result import Reason
 
@@ -22,8 +22,11 @@ MIN_COLOR_SHARE, MIN_COLOR_LEVELS = 1 / 15, (0.5, 1.3)
 MAX_TURN = 10.0  # the eyes all but coincide: live people at real cameras often show a profile
 
 
-def refusals(frame: Frame, face: Box, points: Sequence[Point] | None) -> tuple[Reason, ...]:
-    quality = ops.quality(frame, face)
+def refusals(
+    frame: Frame, face: Box, points: Sequence[Point] | None, quality: ops.Quality | None = None
+) -> tuple[Reason, ...]:
+    """`quality` is that of the face, for a caller that has measured it."""
+    quality = quality or ops.quality(frame, face)
     visible = boxes.shared_area(face, (0, 0, frame.width, frame.height))
     least_color = sorted([MIN_COLOR_SHARE * quality.contrast, *MIN_COLOR_LEVELS])[1]
     tests = (

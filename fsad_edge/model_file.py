@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,7 +15,9 @@ FORMAT_VERSION = 1
 DESCRIPTION_KEY = "fsad_edge"
 CHECKSUM_PREFIX = "fsad_edge crc32 "
 CHECKSUM_KEY = "checksum"
-MAX_BYTES = 2**31 - 1  # the most that a protocol buffer can hold
+MAX_BYTES, MAX_VIEWS = 2**30, 16
+PRECISIONS = ("fp32", "fp16", "int8")
+FEATURES = "classifier.features"  # the tensor at which a classical classifier takes over
 EMBEDDED = Path(__file__).parent / "models"
 
 LIVENESS, PROPOSER, REFINER = "liveness", "face-proposer", "face-refiner"
@@ -30,23 +33,41 @@ class Description:
     views: tuple[View, ...] = ()
     metrics: dict[str, Any] = field(default_factory=dict)
     provenance: dict[str, Any] = field(default_factory=dict)
+    precision: str = "fp32"
+    seen: str = field(default="", repr=False)  # fingerprints of the files and people learnt from
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold < 1:
             raise ValueError(f"expected a threshold between 0 and 1, got {self.threshold!r}")
+        if len(self.views) > MAX_VIEWS:
+            raise ValueError(f"expected at most {MAX_VIEWS} views, got {len(self.views)}")
+        if self.precision not in PRECISIONS:
+            raise ValueError(f"expected a precision among {PRECISIONS}, got {self.precision!r}")
+        texts, tables = (self.kind, self.name, self.seen), (self.metrics, self.provenance)
+        if {*map(type, texts)} != {str} or {*map(type, tables)} != {dict}:
+            raise TypeError("expected text for kind, name and seen, and objects for the rest")
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT_VERSION, **asdict(self)})
 
 
-def load(
-    path: str | os.PathLike[str], kind: str, threads: int, device: str = "cpu"
+def load(path: str | os.PathLike[str], kind: str, threads: int) -> tuple[Network, Description]:
+    return parse(read(path), path, kind, threads)
+
+
+def read(path: str | os.PathLike[str]) -> bytes:
+    status = Path(path).stat()
+    if not stat.S_ISREG(status.st_mode):  # a pipe or a device may never end
+        raise ModelError(f"expected a model file, got {path}, which is not a plain file")
+    if status.st_size > MAX_BYTES:
+        raise ModelError(f"expected a model of at most 1 GiB, got {status.st_size} bytes in {path}")
+    return Path(path).read_bytes()
+
+
+def parse(
+    data: bytes, path: str | os.PathLike[str], kind: str, threads: int
 ) -> tuple[Network, Description]:
-    path = Path(path)
-    if (size := path.stat().st_size) > MAX_BYTES:
-        raise ModelError(f"expected a model of at most 2 GiB, got {size} bytes in {path}")
-    data = path.read_bytes()
-    network = _back_end(device)(data, str(path), threads)
+    network = Network(data, str(path), threads)
     description = _description(network)
     if with_checksum(data) != data or CHECKSUM_KEY not in network.metadata:
         raise ModelError(f"{path} is corrupt: expected it to match its checksum, and it does not")
@@ -65,14 +86,6 @@ def with_checksum(data: bytes) -> bytes:
     return b"".join((before, b"%08x" % zlib.crc32(after, zlib.crc32(before)), after))
 
 
-def _back_end(device: str) -> type[Network]:
-    if device == "openvino":
-        from fsad_edge.openvino_runtime import OpenVinoNetwork
-
-        return OpenVinoNetwork
-    return Network
-
-
 def _description(network: Network) -> Description:
     if DESCRIPTION_KEY not in network.metadata:
         raise ModelError(
@@ -85,7 +98,14 @@ def _description(network: Network) -> Description:
         if version <= FORMAT_VERSION:
             views = tuple(View.from_json(view) for view in fields.pop("views"))
             return Description(views=views, **fields)
-    except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
+    except (
+        AttributeError,
+        KeyError,
+        OverflowError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise ModelError(f"{network.name} has corrupt metadata: {error!r}") from error
     raise ModelError(
         f"expected model format {FORMAT_VERSION} or older, got format {version} in "

@@ -79,6 +79,14 @@ def quality(frame: Frame | NDArray[np.uint8], box: Box | None = None) -> Quality
     return Quality._make(_native.quality(frame, box))
 
 
+def denoise(image: NDArray[np.uint8], strength: float = 10) -> NDArray[np.uint8]:
+    """Apply non-local means to 1 to 4 channels together, with 7x7 patches in a 21x21 window.
+
+    `strength` is OpenCV's `h`, above 0 and at most 100.
+    """
+    return _native.denoise(image, strength)
+
+
 def lbp(
     image: NDArray[np.uint8], points: int = 8, radius: float = 1, method: str = "nri_uniform"
 ) -> NDArray[np.uint8 | np.uint16 | np.uint32]:

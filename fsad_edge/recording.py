@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from fsad_edge import annotate, boxes
-from fsad_edge.captures import ATTACK_FOLDERS, LIVE_FOLDERS
+from fsad_edge.captures import CLASS_FOLDERS, PARTS
 from fsad_edge.files import write_atomically
 from fsad_edge.frame import Box, Frame
 
@@ -55,8 +55,10 @@ def poses(out: Path, camera: str, subject: str, kinds: tuple[str, ...]) -> list[
     for name in (camera, subject):
         if not name or name[0] == "." or not all(c.isalnum() or c in " ._-" for c in name):
             raise ValueError(f"expected a name of letters, digits, spaces, ._ and -, got {name!r}")
-        if name.lower() in LIVE_FOLDERS | ATTACK_FOLDERS:
-            raise ValueError(f"expected a name that is not that of a class folder, got {name!r}")
+        if name.lower() in (*CLASS_FOLDERS, *PARTS):
+            raise ValueError(
+                f"expected a name that is not that of a class or a split, got {name!r}"
+            )
     return [
         Pose(kind, angle, distance, out / camera / KINDS[kind][0] / subject / f"{angle}-{distance}")
         for kind, angle, distance in product(dict.fromkeys(kinds), ANGLES, DISTANCES)

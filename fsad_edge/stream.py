@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fsad_edge import boxes, gates, ops
 from fsad_edge.arguments import is_between
-from fsad_edge.finder import SAME_FACE, Face, Finder
+from fsad_edge.finders.faces import SAME_FACE, Face, FaceFinder
 from fsad_edge.follower import Follower
 from fsad_edge.frame import Box, Frame, TimedFrame
 from fsad_edge.freeze import FreezeWatch
@@ -44,7 +44,7 @@ class _Visitor:
 class Stream:
     """Made by `Detector.stream`. Use one for each camera, from one thread at a time."""
 
-    def __init__(self, finder: Finder, judge: Judge) -> None:
+    def __init__(self, finder: FaceFinder, judge: Judge) -> None:
         self._finder, self._judge = finder, judge
         self.reset()
 
@@ -64,15 +64,22 @@ class Stream:
         """Judge the largest face. `time` is the frame's, in seconds; by default, now."""
         frame = self._take(frame, time)
         faces = comparable(self._follower.find(frame, RIVAL_WIDTH))
-        results = [self._judge(frame, face.box, face.points) for face in faces]
+        results, sharpness = self._judged(frame, faces)
         results[:1] = [self._judge.foremost(frame, iter(results))]
-        return (self._fuse(frame, faces, results) or results)[0]
+        return (self._fuse(frame, faces, results, sharpness) or results)[0]
 
     def check_all(self, frame: Picture, time: float | None = None) -> list[Result]:
         """Judge every face on its own, largest first."""
         frame = self._take(frame, time)
         faces = self._follower.find(frame, 0)
-        return self._fuse(frame, faces, [self._judge(frame, f.box, f.points) for f in faces])
+        return self._fuse(frame, faces, *self._judged(frame, faces))
+
+    def _judged(self, frame: Frame, faces: Sequence[Face]) -> tuple[list[Result], float]:
+        """Each face's own result, and the sharpness of the first."""
+        qualities = [ops.quality(frame, face.box) for face in faces]
+        pairs = zip(faces, qualities, strict=True)
+        results = [self._judge(frame, face.box, face.points, quality) for face, quality in pairs]
+        return results, qualities[0].sharpness if faces else 0
 
     def _take(self, picture: Picture, time: float | None) -> Frame:
         self._best = None
@@ -87,7 +94,9 @@ class Stream:
         self._time, self._size = time, size
         return frame
 
-    def _fuse(self, frame: Frame, faces: Sequence[Face], results: Sequence[Result]) -> list[Result]:
+    def _fuse(
+        self, frame: Frame, faces: Sequence[Face], results: Sequence[Result], sharpness: float
+    ) -> list[Result]:
         """A face that is missing from one frame is forgotten."""
         known, self._visitors = self._visitors, []
         fused = []
@@ -101,7 +110,7 @@ class Stream:
             if not result.is_live:
                 visitor.best = None
             elif len(fused) == 1:
-                best = _keep_best(visitor, frame, face, result)
+                best = _keep_best(visitor, frame, face, result, sharpness)
                 self._best = best if fused[0].is_live else None
         return fused
 
@@ -113,9 +122,10 @@ class Stream:
         return _Visitor(Track(self._judge.threshold), box, look, FreezeWatch(box))
 
 
-def _keep_best(visitor: _Visitor, frame: Frame, face: Face, result: Result) -> BestFrame:
-    sharpness = ops.quality(frame, face.box).sharpness
-    worth = boxes.side(face.box) * sharpness / (1 + gates.turn(face.points))
+def _keep_best(
+    visitor: _Visitor, frame: Frame, face: Face, result: Result, sharpness: float
+) -> BestFrame:
+    worth = boxes.side(face.box) * sharpness / (1 + (gates.turn(face.points) if face.points else 0))
     # The caller may reuse its buffer, so this is a copy, and worth making only for a clear gain.
     if visitor.best is None or worth > 1.1 * visitor.best[0]:
         visitor.best = worth, BestFrame(ops.convert(frame, "bgr"), result)

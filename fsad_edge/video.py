@@ -35,8 +35,9 @@ class DamagedVideoWarning(UserWarning):
 class Video:
     """An open file, to be read once. `start` and `end` bound the frames it has, in seconds."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = Path(path)
+    def __init__(self, path: str | os.PathLike[str], rotation: int | None = None) -> None:
+        """`rotation` stands in for the file's own."""
+        self.path, self._rotation = Path(path), rotation
         self.path.open("rb").close()  # for the system's own word on a missing or locked file
         try:
             self._file = av.open(f"file:{self.path}", container_options=OPTIONS, **LENIENT)
@@ -161,7 +162,8 @@ class Video:
             warnings.warn(f"{self.path} {problem}", DamagedVideoWarning, stacklevel=2)
 
     def _viewed(self, time: float, picture: av.VideoFrame) -> TimedFrame:
-        rotation = round(-picture.rotation / 90) * 90 % 360
+        own_rotation = round(-picture.rotation / 90) * 90 % 360
+        rotation = own_rotation if self._rotation is None else self._rotation
         name = picture.format.name
         if (
             name in ("yuv420p", "yuvj420p")

@@ -33,10 +33,13 @@ class View:
     color: str = "rgb"
     taps: int | None = None
     lbp: Lbp | None = None
+    denoise: float | None = None  # the strength of `ops.denoise`, before `lbp`
 
     def __post_init__(self) -> None:
         if not (isinstance(self.size, int) and 1 <= self.size <= MAX_SIZE):
             raise ValueError(f"expected a view size from 1 to {MAX_SIZE}, got {self.size!r}")
+        if not isinstance(self.name, str) or (self.denoise and not self.lbp):
+            raise ValueError(f"expected a view with a name, and denoising only before LBP: {self}")
         if not 0 < self.context < math.inf:
             raise ValueError(f"expected a positive view context, got {self.context!r}")
 
@@ -59,6 +62,8 @@ class View:
         if self.lbp is None:
             return ops.crop_tensor(frame, region, size, self.color, taps=self.taps)
         image = ops.crop(frame, region, size, self.color, taps=self.taps)
+        if self.denoise:
+            image = ops.denoise(image, self.denoise)
         counts = ops.lbp_histogram(image, **vars(self.lbp))
         shares: Tensor = (counts / counts.sum(axis=-1, keepdims=True).clip(1)).astype(np.float32)
         return shares

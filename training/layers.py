@@ -1,7 +1,29 @@
 """Layers that the networks share."""
 
+from typing import Any
+
+import timm
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
+
+from fsad_edge.views import View
+
+SMOOTHING = 0.01  # some labels are wrong
+
+
+class Scorer(nn.Module):
+    """A liveness network as it is exported: features, then one layer that `fsad adapt` refits."""
+
+    views: tuple[View, ...]
+    last: nn.Linear
+
+    def features(self, *views: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def forward(self, *views: Tensor) -> Tensor:
+        score: Tensor = self.last(self.features(*views)).sigmoid()
+        return score
 
 
 class Levels(nn.Module):
@@ -23,3 +45,20 @@ def convolution(
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
     )
+
+
+def backbone(name: str, pretrained: str | None, **settings: Any) -> Any:
+    """timm's network without its classifier. `pretrained` is as in `Run`."""
+    return timm.create_model(
+        name,
+        pretrained=pretrained != "none",
+        pretrained_cfg_overlay={"file": pretrained} if pretrained else None,
+        num_classes=0,
+        **settings,
+    )
+
+
+def label_loss(logits: Tensor, live: Tensor) -> Tensor:
+    """`logits` has a row for each example, all of which must give its label."""
+    target = live * (1 - 2 * SMOOTHING) + SMOOTHING
+    return functional.binary_cross_entropy_with_logits(logits, target[:, None].expand_as(logits))

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "crop.h"
+#include "denoise.h"
 #include "dispatch.h"
 #include "lbp.h"
 #include "python/arguments.h"
@@ -134,6 +135,20 @@ py::array count_labels(py::handle source, py::handle points, py::handle radius, 
   return result;
 }
 
+py::array denoised(py::handle source, py::handle amount) {
+  const Array image = to_array(source);
+  const double strength = to_double("strength to be a number", amount);
+  check_denoise(image, strength);
+  py::array_t<uint8_t> result(
+      py::array::ShapeContainer(image.shape, image.shape + image.dimensions));
+  uint8_t* levels = result.mutable_data();
+  {
+    py::gil_scoped_release released;
+    denoise(image, strength, levels);
+  }
+  return result;
+}
+
 void define_module(py::module_& module) {
   using py::handle;
   py::class_<HeldFrame>(module, "Frame")
@@ -156,6 +171,7 @@ void define_module(py::module_& module) {
                return crop_as(Layout::planar_floats, frame, box, size, color, taps, out);
              });
   module.def("quality", &measure_quality);
+  module.def("denoise", &denoised);
   module.def("lbp", &label_image);
   module.def("lbp_histogram", &count_labels);
 

@@ -12,10 +12,9 @@ from fsad_edge import Detector, boxes, ops
 from fsad_edge.captures import Capture
 from fsad_edge.export.last_layer import LastLayer, Numbers
 from fsad_edge.export.onnx_file import write_model
-from fsad_edge.export.site.faces import ScoredFace, scored_faces
+from fsad_edge.export.site.faces import ScoredFace, scored_faces, thinned
 from fsad_edge.files import is_video
 from fsad_edge.odds import logit_of
-from fsad_edge.sampling import DEFAULT_COUNT
 from fsad_edge.views import View
 
 MIN_FACES, MAX_FACES = 12, 300  # of each class; more would only cost time
@@ -84,9 +83,7 @@ def adapt(captures: Sequence[Capture], model: Path, out: Path) -> Iterator[str]:
 
 def _thinned(captures: Sequence[Capture]) -> Iterator[Capture]:
     for live in (True, False):
-        same = [capture for capture in captures if capture.live == live]
-        faces = sum(DEFAULT_COUNT if is_video(capture.path) else 1 for capture in same)
-        yield from same[:: math.ceil(faces / MAX_FACES) or 1]
+        yield from thinned([capture for capture in captures if capture.live == live], MAX_FACES)
 
 
 def _features(

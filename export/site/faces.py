@@ -1,7 +1,8 @@
 """The faces in a site's captures."""
 
+import math
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fsad_edge import Detector, Frame, ModelError, sample_frames
@@ -9,6 +10,7 @@ from fsad_edge.captures import Capture
 from fsad_edge.files import is_video
 from fsad_edge.frame import Box
 from fsad_edge.inputs import as_frame
+from fsad_edge.sampling import DEFAULT_COUNT
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,12 @@ class ScoredFace:
     frame: Frame
     box: Box
     score: float
+
+
+def thinned(captures: Sequence[Capture], most: int) -> Sequence[Capture]:
+    """An even choice that gives about `most` faces at most."""
+    faces = sum(DEFAULT_COUNT if is_video(capture.path) else 1 for capture in captures)
+    return captures[:: math.ceil(faces / most) or 1]
 
 
 def scored_faces(captures: Iterable[Capture], detector: Detector) -> Iterator[ScoredFace]:

@@ -7,10 +7,13 @@ from typing import Any
 
 import click
 
-from fsad_edge import __version__
+from fsad_edge import DeviceError, __version__
+from fsad_edge.cli.bench import bench
 from fsad_edge.cli.capture import capture
 from fsad_edge.cli.check import check
 from fsad_edge.cli.errors import Failure
+from fsad_edge.cli.evaluate import evaluate, matrix
+from fsad_edge.cli.exporting import export
 from fsad_edge.cli.importing import import_
 from fsad_edge.cli.info import info
 from fsad_edge.cli.live import live
@@ -24,7 +27,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
-        except (OSError, ValueError) as error:
+        except (DeviceError, OSError, ValueError) as error:
             raise Failure(str(error)) from error
 
 
@@ -37,5 +40,18 @@ def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
 
 
-for command in (adapt, calibrate, capture, check, import_, info, live, train):
+for command in (
+    adapt,
+    bench,
+    calibrate,
+    capture,
+    check,
+    evaluate,
+    export,
+    import_,
+    info,
+    live,
+    matrix,
+    train,
+):
     main.add_command(command)

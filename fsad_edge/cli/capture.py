@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from fsad_edge import Frame, annotate, recording
 from fsad_edge.camera import Camera
-from fsad_edge.finder import Finder
+from fsad_edge.finders.cascade import Finder
 from fsad_edge.window import Window, no_signal
 
 COUNTDOWN = 2.0  # seconds in which to take up the pose again after pressing the key

@@ -19,6 +19,8 @@ from fsad_edge.cli.options import model_option
 def info(model: Path, as_json: bool) -> None:
     """Print the versions, the instruction set and what the model says of itself."""
     detector = Detector(model)
+    description = asdict(detector.model)
+    del description["seen"]
     facts: dict[str, object] = {
         "fsad_edge": __version__,
         "python": platform.python_version(),
@@ -29,7 +31,7 @@ def info(model: Path, as_json: bool) -> None:
         "instruction_set": ops.instruction_set(),
         "instruction_sets": ops.instruction_sets(),
         "device": detector.device,
-        "model": {"file": str(model), **asdict(detector.model)},
+        "model": {"file": str(model), **description},
     }
     click.echo(json.dumps(facts) if as_json else "\n".join(_lines(facts)))
 

@@ -8,9 +8,15 @@ from typing import Any
 import click
 
 from fsad_edge import Detector
-from fsad_edge.finder import DEFAULT_FACE
+from fsad_edge.backends import DEVICES
+from fsad_edge.finders.faces import DEFAULT_FACE
 from fsad_edge.liveness import DEFAULT_MODEL
 
+DEVICE = click.Choice([*DEVICES, "auto"])
+
+finder_option = click.option(
+    "--finder", help="A face finder's folder, a YuNet file, mtcnn or dlib.  [default: embedded]"
+)
 model_option = click.option(
     "--model", type=Path, default=DEFAULT_MODEL, help="A model file.  [default: embedded]"
 )
@@ -21,7 +27,9 @@ def with_detector(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options of `Detector`, and passes the command one as `detector`."""
 
     @model_option
-    @click.option("--finder", type=Path, help="A face finder's folder.  [default: embedded]")
+    @finder_option
+    @click.option("--device", type=DEVICE, default="cpu", show_default=True)
+    @click.option("--threads", default=1, show_default=True, help="Within one check.")
     @click.option("--threshold", type=float, help="The lowest live score.  [default: the model's]")
     @click.option(
         "--min-face",
@@ -30,10 +38,12 @@ def with_detector(command: Callable[..., None]) -> Callable[..., None]:
         help="The smallest face to look for, as a share of the picture's long side.",
     )
     @wraps(command)
-    def run(
-        model: Path, finder: Path | None, threshold: float | None, min_face: float, **others: Any
-    ) -> None:
-        detector = Detector(model, finder=finder, threshold=threshold, min_face=min_face)
-        command(detector=detector, **others)
+    def run(**options: Any) -> None:
+        names = "model", "finder", "device", "threads", "threshold", "min_face"
+        settings = {name: options.pop(name) for name in names}
+        detector = Detector(**settings)
+        if settings["device"] == "auto":
+            click.echo(f"running on {detector.device}", err=True)
+        command(detector=detector, **options)
 
     return run

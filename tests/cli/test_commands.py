@@ -12,6 +12,7 @@ from fsad_edge import Verdict, ops
 from fsad_edge.annotate import COLORS
 from fsad_edge.cli import main
 from samples import PORTRAIT, SIMULATED_SCREEN
+from trees import people
 
 
 def records(run):
@@ -141,5 +142,7 @@ def test_train_keeps_an_existing_model(mean_model):
 
 def test_train_without_its_extra_names_the_fix(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "fsad_edge.training.edge.train", None)
-    run = fsad("train", "data", "--out", tmp_path / "model.onnx")
+    run = fsad(
+        "train", people(tmp_path / "data", count=2, shots=1), "--out", tmp_path / "model.onnx"
+    )
     assert (run.exit_code, 'pip install ".[train]"' in run.stderr) == (2, True)

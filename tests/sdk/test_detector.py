@@ -161,7 +161,7 @@ def test_bad_box_is_refused(detector, portrait, box):
 @pytest.mark.parametrize(
     "setting",
     [
-        {"device": "cuda"},
+        {"device": "tpu"},
         {"threads": 0},
         {"threshold": 0},
         {"threshold": float("nan")},

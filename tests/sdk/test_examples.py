@@ -8,14 +8,9 @@ import cv2
 import pytest
 
 from fsad_edge import stream
+from fsad_edge.bench.frames import in_format
 from samples import ROOT
 from videos import filmed
-
-
-def as_nv12(bgr):
-    planar, height = cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_I420), len(bgr)
-    planar[height:] = planar[height:].reshape(2, -1).T.reshape(height // 2, -1)
-    return planar
 
 
 @pytest.mark.parametrize(
@@ -28,7 +23,7 @@ def as_nv12(bgr):
     ],
 )
 def test_example_reaches_a_live_verdict(name, last_line, portrait, monkeypatch, capsys):
-    frames = [as_nv12(f) if name == "jetson_csi" else f for f in filmed(portrait, 20)]
+    frames = [in_format(f, "nv12") if name == "jetson_csi" else f for f in filmed(portrait, 20)]
     camera = Mock()
     camera.read.side_effect = [*((True, frame) for frame in frames), (False, None)]
     camera.capture_array.side_effect = frames

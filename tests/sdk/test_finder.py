@@ -4,7 +4,7 @@ import pytest
 from skimage import data
 
 from fsad_edge import Frame, boxes
-from fsad_edge.finder import Finder
+from fsad_edge.finders.cascade import Finder
 from samples import FACE, head, side_by_side
 
 

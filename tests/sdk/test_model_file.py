@@ -5,7 +5,7 @@ import onnx
 import pytest
 
 from fsad_edge import Detector, Frame, ModelError, model_file, ops
-from fsad_edge.finder import DEFAULT_FINDER, REFINER_FILE
+from fsad_edge.finders.cascade import DEFAULT_FINDER, REFINER_FILE
 from fsad_edge.liveness import DEFAULT_MODEL
 from fsad_edge.views import Lbp, View
 from samples import FACE, PORTRAIT, mean_graph, write_mean_model

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fsad_edge import Detector, Reason, Result, Verdict
-from fsad_edge.finder import Finder
+from fsad_edge.finders.cascade import Finder
 from fsad_edge.track import GOOD_FRAMES, MEMORY, Track
 from samples import head, side_by_side
 from videos import filmed, write_video

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fsad_edge import Frame, boxes
-from fsad_edge.finder import Finder
+from fsad_edge.finders.cascade import Finder
 from fsad_edge.training.simulation import camera, recapture
 from fsad_edge.training.simulation.shot import Shot
 from samples import FACE

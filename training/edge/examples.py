@@ -6,20 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from fsad_edge import boxes
-from fsad_edge.frame import Box, Frame
-from fsad_edge.training.arrays import Image, Random, log_uniform, read_bgr
-from fsad_edge.training.edge.network import VIEWS
-from fsad_edge.training.edge.teachers import Teachers
-from fsad_edge.training.fitting import Example
-from fsad_edge.training.sampling import draw, shuffled
+from fsad_edge import boxes, ops
+from fsad_edge.frame import Frame
+from fsad_edge.training.arrays import Example, Image, Random, log_uniform, read_bgr
+from fsad_edge.training.data.faces import Sample
+from fsad_edge.training.sampling import draw, jittered
 from fsad_edge.training.simulation import camera, recapture
 from fsad_edge.training.simulation.shot import Shot
+from fsad_edge.views import View
 
 FACE_PIXELS = 48, 170
-POOL_SIZE = 1024
 
-Sources = Sequence[Sequence[tuple[Path, Box]]]
+Sources = Sequence[Sequence[Sample]]
 
 
 @dataclass(frozen=True)
@@ -30,15 +28,11 @@ class Material:
     attacks: Sources
     people: Sources = ()
     backgrounds: Sequence[Path] = ()
-    teachers: Sequence[Path] = ()
 
-    def examples(self, random: Random) -> Iterator[Example]:
-        teachers = Teachers(self.teachers)
-        groups = (
-            [_example(shot, live, teachers, random) for shot, live in shots]
-            for shots in self.rounds(random)
-        )
-        return shuffled(groups, POOL_SIZE, random)
+    def examples(self, views: Sequence[View], random: Random) -> Iterator[Example]:
+        """In rounds, so that neighbours share pictures."""
+        for shots in self.rounds(random):
+            yield from (_example(shot, live, views, random) for shot, live in shots)
 
     def rounds(self, random: Random) -> Iterator[list[tuple[Shot, bool]]]:
         """Shots as some camera might have taken them, each with whether it is live."""
@@ -56,14 +50,10 @@ class Material:
                 visitors, others = visitors[1:] + visitors[:1], others[1:] + others[:1]
 
 
-def _example(shot: Shot, live: bool, teachers: Teachers, random: Random) -> Example:
-    # Other finders' boxes, given as `box=`, sit differently from ours.
-    dx, dy, growth = (random.normal(size=3).clip(-2, 2) * (0.05, 0.05, 0.1)).tolist()
-    (x, y), side = boxes.center(shot.face), shot.side * (1 + growth)
-    frame, face = Frame(shot.image), boxes.centered(x + dx * side, y + dy * side, side, side)
-    views = {view.name: view.sample(frame, face) for view in VIEWS}
-    taught = teachers.logits(frame, face, random)
-    return {**views, "live": np.array(live, np.float32), "taught": taught}
+def _example(shot: Shot, live: bool, views: Sequence[View], random: Random) -> Example:
+    frame, face = Frame(shot.image), jittered(shot.face, random)
+    sampled = {view.name: view.sample(frame, face) for view in views}
+    return {**sampled, "live": np.array(live, np.float32)}
 
 
 def _round(
@@ -102,8 +92,8 @@ def _faceless(scene: Shot, random: Random) -> Shot:
 
 
 def _read(sources: Sources, random: Random) -> Shot:
-    path, face = draw(sources, random)
-    shot = Shot(read_bgr(path), face)
+    sample = draw(sources, random)
+    shot = Shot(ops.convert(sample.frame(), "bgr"), sample.box)
     # Tight crops come from many cameras, but teach nothing of the surroundings.
     is_passed_over = min(shot.size) < 1.4 * shot.side and random.random() < 0.45
     return _read(sources, random) if is_passed_over else shot

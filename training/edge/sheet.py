@@ -8,16 +8,20 @@ import numpy as np
 from fsad_edge import ops
 from fsad_edge.frame import Frame
 from fsad_edge.training.arrays import Image
-from fsad_edge.training.edge.examples import Material
+from fsad_edge.training.data.faces import FaceSearch
+from fsad_edge.training.data.protocols import Split
 from fsad_edge.training.edge.network import VIEWS
+from fsad_edge.training.edge.train import materials
+from fsad_edge.training.run import Recipe, Run
 from fsad_edge.training.simulation.shot import Shot
 
 ROWS, TILE = 10, 128
 
 
-def contact_sheet(material: Material, seed: int) -> bytes:
+def contact_sheet(split: Split, recipe: Recipe, run: Run) -> bytes:
     """A PNG. Each row has six live faces, three real attacks and three simulated ones."""
-    rounds = islice(material.rounds(np.random.default_rng(seed)), 0, 3 * ROWS, 3)
+    material, _ = materials(split, FaceSearch(recipe.finder, run.work), recipe)
+    rounds = islice(material.rounds(np.random.default_rng(run.seed)), 0, 3 * ROWS, 3)
     rows = [np.hstack([_tile(*item) for item in shots]) for shots in rounds]
     return cv2.imencode(".png", np.vstack(rows))[1].tobytes()
 

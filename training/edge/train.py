@@ -1,133 +1,118 @@
-"""`fsad train --model edge`."""
+"""`fsad train --model edge`, and its teacher, `--model dinov2`."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import chain
-from pathlib import Path
+from itertools import chain, islice
 
+import numpy as np
 import torch
 
-from fsad_edge import boxes, model_file
+from fsad_edge import boxes
 from fsad_edge.captures import Capture
-from fsad_edge.export import last_layer
-from fsad_edge.export.onnx_file import write_model
-from fsad_edge.files import write_atomically
-from fsad_edge.frame import Box
 from fsad_edge.liveness import LivenessModel
-from fsad_edge.training.edge import calibration
+from fsad_edge.metrics import Trials
+from fsad_edge.training import scorers
+from fsad_edge.training.data.faces import FaceSearch, Sample
+from fsad_edge.training.data.protocols import Split, require_both
+from fsad_edge.training.data.sets import list_pictures
+from fsad_edge.training.edge import calibration, network, teacher_network
+from fsad_edge.training.edge.bank import filled_bank
 from fsad_edge.training.edge.examples import FACE_PIXELS, Material, Sources
-from fsad_edge.training.edge.network import BACKBONE, VIEWS, EdgeNetwork, Scorer, losses
-from fsad_edge.training.edge.sheet import contact_sheet
-from fsad_edge.training.face_cache import largest_faces
-from fsad_edge.training.fitting import Run, fit
-from fsad_edge.training.sources import hold_out, list_captures, list_pictures
-from fsad_edge.training.to_onnx import trace
+from fsad_edge.training.fitting import Schedule, fit, leave_to_first_process
+from fsad_edge.training.layers import Scorer
+from fsad_edge.training.models import Trained
+from fsad_edge.training.run import Recipe, Run
+from fsad_edge.training.sampling import shuffled
 
-log = logging.getLogger(__name__)
+BATCH_SIZE = 32
+STEPS = {"edge": 10_000, "dinov2": 500}
+POOL_SIZE = 1024
+USES = 4  # of each example, by default
+CALIBRATION_EXAMPLES, ANCHORS = 4000, 800
 
-CALIBRATION_BATCHES, ANCHOR_BATCHES = 80, 16
 
-
-def train_edge(
-    data: Sequence[str],
-    out: Path,
-    run: Run,
-    *,
-    faces: Sequence[str] = (),
-    backgrounds: Sequence[str] = (),
-    validate: Sequence[str] = (),
-    teachers: Sequence[Path] = (),
-    pretrained: str | None = None,
-    finder: Path | None = None,
-    terms: str | None = None,
-    sheet: bool = False,
-) -> None:
-    """Fit the network, calibrate it on the `validate` cameras, and write the model file.
-
-    With `sheet`, write a picture of the training examples instead.
-    """
-    if pretrained not in (None, "none") and not Path(str(pretrained)).is_file():
-        raise FileNotFoundError(f"expected a file of weights or 'none', got {pretrained}")
-    captures = [capture for source in data for capture in list_captures(source)]
-    pictures = [list_pictures(source) for source in faces]
-    rooms = [path for source in backgrounds for path in list_pictures(source)]
-    # A mistyped camera or teacher should not wait for the face search.
-    hold_out(captures, validate)
-    for teacher in teachers:
+def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained:
+    """Fit the network, then calibrate it and set its threshold on the validation part."""
+    for teacher in recipe.teachers:  # a mistyped one should not wait for the face search
         LivenessModel(teacher)
-    found = largest_faces([*(c.path for c in captures), *chain(*pictures)], finder, run.work)
-    fitted, held = hold_out([capture for capture in captures if capture.path in found], validate)
-    people = [
-        [(p, found[p]) for p in paths if p in found and boxes.side(found[p]) >= FACE_PIXELS[0]]
-        for paths in pictures
-    ]
-    material = Material(*_by_camera(fitted, found), [p for p in people if p], rooms, teachers)
-    if sheet:
-        write_atomically(out, contact_sheet(material, run.seed))
-        return
-    held_out = Material(*_by_camera(held, found))
-
+    material, held_out = materials(split, search, recipe)
+    steps = recipe.steps or STEPS[recipe.model]
     torch.manual_seed(run.seed)
-    network = EdgeNetwork(pretrained, len(teachers))
+    scorer = (_fit_edge if recipe.model == "edge" else _fit_teacher)(material, steps, recipe, run)
+    leave_to_first_process()
+
+    random, most = np.random.default_rng(run.seed), steps * BATCH_SIZE
+    varied = held_out.examples(scorer.views, random)
+    hard = calibration.calibrate(scorer, islice(varied, min(CALIBRATION_EXAMPLES, most)))
+    cameras = [*held_out.live, *held_out.attacks]
+    scores = [scorers.scores_of(scorer, camera) for camera in cameras]
+    anchors = islice(material.examples(scorer.views, random), min(ANCHORS, most))
+    return Trained(
+        scorers.graph_of(scorer, anchors),
+        scorer.views,
+        calibration.choose_threshold(scores[: len(held_out.live)], hard),
+        Trials([sample.capture.live for sample in chain(*cameras)], np.concatenate(scores)),
+        {
+            "backbone": (network if recipe.model == "edge" else teacher_network).BACKBONE,
+            "pretrained": run.pretrained != "none",
+            "teachers": [path.name for path in recipe.teachers],
+            "further_faces": sum(map(len, material.people)),
+            "steps": steps,
+        },
+    )
+
+
+def materials(split: Split, search: FaceSearch, recipe: Recipe) -> tuple[Material, Material]:
+    """To train on, and to validate on."""
+    pictures = [list_pictures(source) for source in recipe.faces]
+    rooms = [path for source in recipe.backgrounds for path in list_pictures(source)]
+    fitted, held = search.samples(split.train), search.samples(split.validation)
+    people = [search.samples([Capture(path, True) for path in paths]) for paths in pictures]
+    search.report()
+    require_both([sample.capture for sample in fitted], "train on")
+    require_both([sample.capture for sample in held], "validate on")
+    people = [[s for s in source if boxes.side(s.box) >= FACE_PIXELS[0]] for source in people]
+    return Material(*_by_camera(fitted), [*filter(None, people)], rooms), Material(
+        *_by_camera(held)
+    )
+
+
+def _fit_edge(material: Material, steps: int, recipe: Recipe, run: Run) -> Scorer:
+    count = recipe.examples or steps * BATCH_SIZE // USES
+    bank = filled_bank(material, network.VIEWS, recipe.teachers, count, run)
+    student = network.EdgeNetwork(run.pretrained, len(recipe.teachers), bank.hints)
+    schedule = Schedule(steps, BATCH_SIZE, 2e-3, average=True)
     fit(
-        network,
-        losses,
-        material.examples,
+        student,
+        network.losses,
+        bank.examples,
         run,
+        schedule,
         name="edge",
-        batch_size=32,
-        learning_rate=1e-3,
-        recipe=(material, pretrained),
+        recipe=(bank, run.pretrained),
     )
-    scorer = Scorer(network)
-    calibration.calibrate(scorer, held_out, min(CALIBRATION_BATCHES, run.steps), run.seed)
-    live, attacks = (
-        calibration.scores_by_camera(scorer, c) for c in (held_out.live, held_out.attacks)
-    )
-    threshold = calibration.choose_threshold(live)
-    apcer, bpcer = (
-        1 - calibration.rejected(attacks, threshold),
-        calibration.rejected(live, threshold),
-    )
-    log.info(
-        "on %d held-out frames: APCER %.1f%%, BPCER %.1f%%", len(held), 100 * apcer, 100 * bpcer
-    )
-    description = model_file.Description(
-        model_file.LIVENESS,
-        "edge",
-        threshold,
-        VIEWS,
-        metrics={
-            "held_out_cameras": sorted({capture.camera for capture in held}),
-            "held_out_frames": len(held),
-            "apcer": round(apcer, 4),
-            "bpcer": round(bpcer, 4),
-        },
-        provenance={
-            "backbone": BACKBONE,
-            "pretrained": pretrained != "none",
-            "teachers": [path.name for path in teachers],
-            "cameras": len({capture.camera for capture in fitted}),
-            "captures": len(fitted),
-            "further_faces": sum(map(len, people)),
-            "steps": run.steps,
-            "seed": run.seed,
-            "terms": terms or "not stated",
-        },
-    )
-    graph = trace(scorer, {view.name: view.size for view in VIEWS}, "live_score")
-    anchors, _ = calibration.sample_features(
-        scorer, replace(material, teachers=()), min(ANCHOR_BATCHES, run.steps), run.seed
-    )
-    last_layer.add_anchors(graph, anchors.numpy())
-    write_model(graph, description, out)
+    return network.EdgeScorer(student).eval()
 
 
-def _by_camera(captures: Sequence[Capture], found: dict[Path, Box]) -> tuple[Sources, Sources]:
+def _fit_teacher(material: Material, steps: int, recipe: Recipe, run: Run) -> Scorer:
+    teacher = teacher_network.TeacherNetwork(run.pretrained)
+    fit(
+        teacher,
+        teacher_network.losses,
+        lambda random: shuffled(
+            ([e] for e in material.examples(teacher.views, random)), POOL_SIZE, random
+        ),
+        run,
+        Schedule(steps, BATCH_SIZE, 5e-4, slower={"backbone": 0.1}, is_dense=True),
+        name="dinov2",
+        recipe=(material, run.pretrained),
+    )
+    return teacher
+
+
+def _by_camera(samples: Sequence[Sample]) -> tuple[Sources, Sources]:
     """The live faces, then the attacks."""
-    classes: dict[bool, dict[str, list[tuple[Path, Box]]]] = defaultdict(lambda: defaultdict(list))
-    for capture in captures:
-        classes[capture.live][capture.camera].append((capture.path, found[capture.path]))
+    classes: dict[bool, dict[str, list[Sample]]] = defaultdict(lambda: defaultdict(list))
+    for sample in samples:
+        classes[sample.capture.live][sample.capture.camera].append(sample)
     return list(classes[True].values()), list(classes[False].values())

@@ -5,14 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from fsad_edge import boxes, finder, ops
+from fsad_edge import boxes, ops
+from fsad_edge.finders import cascade
 from fsad_edge.frame import Box, Frame
 from fsad_edge.runtime import Network, Tensor
-from fsad_edge.training.arrays import Floats, Random, log_uniform
-from fsad_edge.training.face_cache import POINTS, SCORE, box_of
-from fsad_edge.training.finder.labels import CERTAIN
+from fsad_edge.training.arrays import Example, Floats, Random, log_uniform
+from fsad_edge.training.finder.labels import CERTAIN, POINTS, SCORE, box_of
 from fsad_edge.training.finder.scenes import Material, Scene
-from fsad_edge.training.fitting import Example
 from fsad_edge.training.sampling import shuffled
 from fsad_edge.training.simulation.paint import saturated
 
@@ -44,7 +43,7 @@ def refiner_examples(material: Material, proposer: bytes, random: Random) -> Ite
                 examples.append(_look(view[0], _jittered(box_of(view[1]), random), view[1], random))
         for hunted in (scene, _estranged(scene, random)):
             frame = Frame(hunted.image)
-            proposals = finder.propose(
+            proposals = cascade.propose(
                 network, frame, MINING_THRESHOLD, log_uniform(random, 0.1, 0.2)
             )
             mistakes = (
@@ -102,13 +101,13 @@ def _tile(frame: Frame, faces: Floats, random: Random) -> Example:
         slack = np.array([frame.width, frame.height]) - TILE / scale
         corner = corner.clip(np.minimum(slack, 0), np.maximum(slack, 0))
     region = (corner[0], corner[1], TILE / scale, TILE / scale)
-    image = ops.crop_tensor(frame, region, (TILE, TILE), taps=finder.PROPOSER_TAPS)
+    image = ops.crop_tensor(frame, region, (TILE, TILE), taps=cascade.PROPOSER_TAPS)
 
-    cells = TILE // finder.STRIDE
+    cells = TILE // cascade.STRIDE
     label = np.zeros((cells, cells), np.int8)  # 1: face, 0: background, -1: either will do
     target = np.zeros((3, cells, cells), np.float32)
     for face in faces:
-        x, y = ((face[:2] + face[2:4] / 2 - corner) * scale / finder.STRIDE).tolist()
+        x, y = ((face[:2] + face[2:4] / 2 - corner) * scale / cascade.STRIDE).tolist()
         side = boxes.side(box_of(face)) * scale
         if side < 5 or not (-3 < x < cells + 2 and -3 < y < cells + 2):
             continue
@@ -121,7 +120,7 @@ def _tile(frame: Frame, faces: Floats, random: Random) -> Example:
             label[near] = 1
             target[0][near] = np.broadcast_to(dx, near.shape)[near]
             target[1][near] = np.broadcast_to(dy, near.shape)[near]
-            target[2][near] = np.log(side / finder.ANCHOR)
+            target[2][near] = np.log(side / cascade.ANCHOR)
     return {"image": _noisy(image, random), "label": label, "box": target}
 
 
@@ -155,7 +154,7 @@ def _look(frame: Frame, rough: Box, face: Floats | None, random: Random) -> Exam
         shape[2:4] = np.log(face[2:4] / side)
         shape[4:] = ((face[POINTS].reshape(5, 2) - middle) / side).ravel()
     return {
-        "image": _noisy(finder.refiner_input(frame, rough), random),
+        "image": _noisy(cascade.refiner_input(frame, rough), random),
         "label": np.array(face is not None, np.float32),
         "shape": shape,
     }

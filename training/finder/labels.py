@@ -1,15 +1,22 @@
 """Model-labelled faces: YuNet supplies the boxes and points that the finder learns."""
 
+import logging
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
+from tqdm import tqdm
 
-from fsad_edge.training.arrays import Floats, Image
-from fsad_edge.training.face_cache import COLUMNS, POINTS, SCORE, find_faces
+from fsad_edge.frame import Box
+from fsad_edge.training.arrays import Floats, Image, read_bgr
+from fsad_edge.training.data.cache import FileCache
 
+log = logging.getLogger(__name__)
+
+# A face is one row: its box, five points (x, y) and its score.
+BOX, POINTS, SCORE, COLUMNS = slice(0, 4), slice(4, 14), 14, 15
 DOUBTFUL = 0.3  # from here up a detection is never used as background
 CERTAIN = 0.6  # from here up it is a face
 LONG_SIDE = 384
@@ -40,4 +47,18 @@ def label_faces(paths: Sequence[Path], yunet: Path, work: Path) -> dict[Path, Fl
                 return faces
         return detect(image, LONG_SIDE, 0)
 
-    return find_faces(paths, find, work / f"yunet-{checksum:08x}.sqlite")
+    labelled = {}
+    with FileCache(work / f"yunet-{checksum:08x}.sqlite") as cache:
+        for path in tqdm(paths, desc="labelling faces", disable=None, leave=False):
+            try:
+                if (rows := cache.get(key := cache.key(path))) is None:
+                    cache.put({key: (rows := find(read_bgr(path)).astype(np.float32))})
+                labelled[path] = rows.reshape(-1, COLUMNS)
+            except (OSError, ValueError) as error:
+                log.warning("left out: %s", error)
+    return labelled
+
+
+def box_of(face: Floats) -> Box:
+    x, y, width, height = face[BOX].tolist()
+    return x, y, width, height

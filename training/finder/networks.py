@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fsad_edge.finder import REFINER_SIZE
+from fsad_edge.finders.cascade import REFINER_SIZE
 from fsad_edge.training.fitting import Batch
 from fsad_edge.training.layers import Levels, convolution
 

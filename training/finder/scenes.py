@@ -8,8 +8,7 @@ import cv2
 import numpy as np
 
 from fsad_edge.training.arrays import Floats, Image, Random, read_bgr
-from fsad_edge.training.face_cache import BOX, POINTS, SCORE
-from fsad_edge.training.finder.labels import CERTAIN
+from fsad_edge.training.finder.labels import BOX, CERTAIN, POINTS, SCORE
 from fsad_edge.training.sampling import draw
 from fsad_edge.training.simulation import camera, wear
 

@@ -6,14 +6,15 @@ from pathlib import Path
 
 import torch
 
-from fsad_edge import finder, model_file
+from fsad_edge import model_file
 from fsad_edge.export.onnx_file import write_model
-from fsad_edge.training.face_cache import SCORE
+from fsad_edge.finders import cascade
+from fsad_edge.training.data.sets import list_pictures
 from fsad_edge.training.finder import examples, networks
-from fsad_edge.training.finder.labels import CERTAIN, label_faces
+from fsad_edge.training.finder.labels import CERTAIN, SCORE, label_faces
 from fsad_edge.training.finder.scenes import Material
-from fsad_edge.training.fitting import Run, fit
-from fsad_edge.training.sources import list_pictures
+from fsad_edge.training.fitting import Schedule, fit, leave_to_first_process
+from fsad_edge.training.run import Run
 from fsad_edge.training.to_onnx import trace
 
 PROPOSER_THRESHOLD = 0.2
@@ -21,7 +22,7 @@ REFINER_THRESHOLD = 0.5
 
 
 def train_finder(
-    data: Sequence[str], backgrounds: Sequence[str], labeller: Path, out: Path, run: Run
+    data: Sequence[str], backgrounds: Sequence[str], labeller: Path, out: Path, steps: int, run: Run
 ) -> None:
     """Write the finder's two model files into the folder `out`."""
     sources = []
@@ -35,7 +36,7 @@ def train_finder(
     provenance = {
         "pictures": sum(map(len, sources)),
         "labels": f"model-labelled by {labeller.name}",
-        "steps": run.steps,
+        "steps": steps,
         "seed": run.seed,
     }
 
@@ -46,9 +47,8 @@ def train_finder(
         networks.proposer_losses,
         partial(examples.proposer_examples, material),
         run,
+        Schedule(steps, 48, 5e-3),
         name="proposer",
-        batch_size=48,
-        learning_rate=5e-3,
         recipe=material,
     )
     proposing = trace(proposer, {"image": examples.TILE}, "cells", any_size=True)
@@ -57,15 +57,15 @@ def train_finder(
         networks.refiner_losses,
         partial(examples.refiner_examples, material, proposing.SerializeToString()),
         run,
+        Schedule(steps, 64, 3e-3),
         name="refiner",
-        batch_size=64,
-        learning_rate=3e-3,
         recipe=material,
     )
-    refining = trace(refiner, {"image": finder.REFINER_SIZE}, "face")
+    leave_to_first_process()
+    refining = trace(refiner, {"image": cascade.REFINER_SIZE}, "face")
     for graph, kind, threshold, name in (
-        (proposing, model_file.PROPOSER, PROPOSER_THRESHOLD, finder.PROPOSER_FILE),
-        (refining, model_file.REFINER, REFINER_THRESHOLD, finder.REFINER_FILE),
+        (proposing, model_file.PROPOSER, PROPOSER_THRESHOLD, cascade.PROPOSER_FILE),
+        (refining, model_file.REFINER, REFINER_THRESHOLD, cascade.REFINER_FILE),
     ):
         description = model_file.Description(kind, "finder", threshold, provenance=provenance)
         write_model(graph, description, out / name)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from fsad_edge.training.arrays import Floats, Image, Random
-from fsad_edge.training.face_cache import POINTS, box_of
+from fsad_edge.training.finder.labels import POINTS, box_of
 
 MASK_COLORS = (235, 235, 235), (230, 200, 150), (30, 28, 28), (190, 220, 170)
 

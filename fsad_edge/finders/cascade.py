@@ -1,22 +1,29 @@
-"""The face finder: one network proposes faces on a thumbnail, a second looks closely at each."""
+"""The embedded finder: one network proposes faces on a thumbnail, a second looks at each."""
 
 import math
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from fsad_edge import boxes, model_file, ops
-from fsad_edge.arguments import is_between
+from fsad_edge.finders.faces import (
+    DEFAULT_FACE,
+    SAME_FACE,
+    Face,
+    FaceFinder,
+    add_face,
+    is_among,
+    largest_first,
+    shows,
+)
 from fsad_edge.frame import Box, Frame
 from fsad_edge.odds import logit_of, score_of
 from fsad_edge.runtime import Network, Tensor
 
 DEFAULT_FINDER = model_file.EMBEDDED / "finder"
 PROPOSER_FILE, REFINER_FILE = "proposer.onnx", "refiner.onnx"
-SMALLEST_FACE, DEFAULT_FACE = 0.01, 0.1  # as shares of the frame's long side
 
 # The proposer sees a pyramid of thumbnails, and in each only faces of about 10 to 50 pixels.
 STRIDE = 8
@@ -32,28 +39,16 @@ REFINER_SIZE = 48
 REFINER_CONTEXT = 1.6
 REFINER_TAPS = 3
 
-SAME_FACE = 0.3  # boxes that overlap more than this show one face
 SETTLED = 0.6  # a face whose square overlaps its proposal less than this is looked at again
 # Small faces in dim light are proposed faintly. They are looked at while no face has been found.
 FAINT, MAX_FAINT_LOOKS = 0.1, 4  # as a share of the proposer's threshold
 # What the two networks' odds must multiply to: for the first face; for a further or glanced one.
 ALONE_ODDS, FURTHER_ODDS = 6.0, 50.0
-MAX_PROPOSALS = 512
-
-Point = tuple[float, float]
+MAX_PROPOSALS = 1024
 
 
-@dataclass(frozen=True)
-class Face:
-    """`points` are the eyes, the nose tip and the mouth corners, pairs from the frame's left."""
-
-    box: Box
-    points: tuple[Point, ...]
-    score: float
-
-
-class Finder:
-    """Finds faces from `min_face` of the frame's long side up to larger than the frame.
+class Finder(FaceFinder):
+    """Finds faces up to larger than the frame.
 
     Halving `min_face` quadruples the cost of the search. `model` is a folder that
     `fsad train --model finder` wrote; the default is embedded.
@@ -66,11 +61,7 @@ class Finder:
         min_face: float = DEFAULT_FACE,
         threads: int = 1,
     ) -> None:
-        if not is_between(min_face, SMALLEST_FACE, 1):
-            raise ValueError(
-                f"expected min_face as a share of the frame's long side, from {SMALLEST_FACE} "
-                f"to 1, got {min_face!r}"
-            )
+        super().__init__(min_face)
         folder = DEFAULT_FINDER if model is None else Path(model)
         self._proposer, proposing = model_file.load(
             folder / PROPOSER_FILE, model_file.PROPOSER, threads
@@ -79,10 +70,8 @@ class Finder:
             folder / REFINER_FILE, model_file.REFINER, threads
         )
         self._least_proposal = proposing.threshold
-        self._min_face = float(min_face)
 
     def find(self, frame: Frame, at_least: float = 0.0) -> list[Face]:
-        """Faces, largest first. Those under `at_least` times the largest may be left out."""
         faces: list[Face] = []
         long_side, least = max(frame.width, frame.height), self._least_proposal
         if self._min_face < GLANCE_FACE:
@@ -117,15 +106,14 @@ class Finder:
             # A false face that is larger than the true one would be judged in its place.
             odds = FURTHER_ODDS if faces else first_odds
             if face and _convinces(score, face.score, odds) and not is_among(face.box, faces):
-                faces.append(face)
+                add_face(faces, face)
 
     def refine(self, frame: Frame, rough: Box) -> Face | None:
-        """The face at about `rough`, if there is one."""
         threshold = self.description.threshold
         face = self._look(frame, rough)
-        if face.score >= threshold / 4 and _is_unsettled(face, rough) and _shows(frame, face.box):
+        if face.score >= threshold / 4 and _is_unsettled(face, rough) and shows(frame, face.box):
             face = self._look(frame, face.box)
-        return face if face.score >= threshold and _shows(frame, face.box) else None
+        return face if face.score >= threshold and shows(frame, face.box) else None
 
     def _look(self, frame: Frame, rough: Box) -> Face:
         output = self._refiner.run({"image": refiner_input(frame, rough)[None]})
@@ -183,17 +171,5 @@ def _growth(log_ratio: float) -> float:
     return math.exp(min(max(log_ratio, -2.0), 2.0))
 
 
-def largest_first(faces: list[Face]) -> list[Face]:
-    return sorted(faces, key=lambda face: boxes.side(face.box), reverse=True)
-
-
-def is_among(box: Box, faces: list[Face]) -> bool:
-    return any(boxes.overlap(box, face.box) > SAME_FACE for face in faces)
-
-
 def _is_unsettled(face: Face, rough: Box) -> bool:
     return boxes.overlap(boxes.squared(face.box), boxes.squared(rough)) < SETTLED
-
-
-def _shows(frame: Frame, box: Box) -> bool:
-    return boxes.shared_area(box, (0, 0, frame.width, frame.height)) > 0

@@ -1,0 +1,1 @@
+"""`fsad bench`: timing a check, stage by stage."""

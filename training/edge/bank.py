@@ -1,0 +1,108 @@
+"""Examples kept on disk with their teachers' logits, which cost more than learning from them."""
+
+import io
+import zlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from fsad_edge.files import write_atomically
+from fsad_edge.training.arrays import Example, Random, log_uniform
+from fsad_edge.training.edge.examples import Material
+from fsad_edge.training.edge.teachers import Teacher
+from fsad_edge.training.run import Run
+from fsad_edge.views import View
+
+TARGETS = "live", "taught", "hints"
+SHARD_SIZE, TEACHING_BATCH = 2000, 16
+# Each use of an example is shifted, mirrored and exposed anew under the same targets,
+# which also teaches the network to hold its score steady.
+MARGIN = 5  # pixels on each side
+GAINS = 0.75, 1.33
+
+
+@dataclass(frozen=True)
+class Bank:
+    shards: Sequence[Path]
+    views: Sequence[View]
+
+    @property
+    def hints(self) -> int:
+        return int(np.load(self.shards[0], mmap_mode="r")["hints"].shape[1])
+
+    def examples(self, random: Random) -> Iterator[Example]:
+        shards = [np.load(path, mmap_mode="r") for path in self.shards]
+        places = [(shard, row) for shard in shards for row in range(len(shard))]
+        while True:
+            for place in random.permutation(len(places)):
+                shard, row = places[place]
+                yield self._varied(shard[row], random)
+
+    def _varied(self, stored: np.void, random: Random) -> Example:
+        example = {name: np.array(stored[name]) for name in TARGETS}
+        left, top = random.integers(2 * MARGIN + 1, size=2)
+        direction, gain = random.choice((-1, 1)), np.float32(log_uniform(random, *GAINS))
+        for view in self.views:
+            levels = stored[view.name][:, top : top + view.size, left : left + view.size]
+            example[view.name] = np.minimum(levels[..., ::direction] * gain, 255)
+        return example
+
+
+def filled_bank(
+    material: Material, views: Sequence[View], teachers: Sequence[Path], count: int, run: Run
+) -> Bank:
+    """At least `count` examples. Shards that an earlier run made are used again."""
+    taught = [zlib.crc32(path.read_bytes()) for path in teachers]
+    recipe = zlib.crc32(repr((material, views, taught, run.seed)).encode())
+    size = min(SHARD_SIZE, count)
+    folder = run.work / f"examples-{recipe:08x}-{size}"
+    shards = [folder / f"{index}.npy" for index in range(-(-count // size))]
+    missing = [path for path in shards if not path.exists()]
+    fill = partial(_fill, material, views, teachers, size, run.seed)
+    with ProcessPoolExecutor(run.workers or 1, get_context("spawn")) as pool:
+        filled = pool.map(fill, missing) if run.workers else map(fill, missing)
+        for _ in tqdm(filled, "making examples", len(missing), disable=None, leave=False):
+            pass
+    return Bank(shards, views)
+
+
+def _fill(
+    material: Material,
+    views: Sequence[View],
+    teacher_files: Sequence[Path],
+    size: int,
+    seed: int,
+    shard: Path,
+) -> None:
+    teachers = [Teacher(path, f"teacher{index}") for index, path in enumerate(teacher_files)]
+    wide = [_widened(view) for view in views]
+    wanted = [*wide, *(view for teacher in teachers for view in teacher.views)]
+    examples = material.examples(wanted, np.random.default_rng([seed, int(shard.stem)]))
+    parts = []
+    for start in range(0, size, TEACHING_BATCH):
+        chosen = list(islice(examples, min(TEACHING_BATCH, size - start)))
+        batch = {name: np.array([example[name] for example in chosen]) for name in chosen[0]}
+        nothing = np.zeros((len(chosen), 0))
+        logits, hints = zip((nothing, nothing), *(t.teach(batch) for t in teachers), strict=True)
+        columns = {view.name: batch[view.name].astype(np.uint8) for view in wide}
+        for name, numbers in zip(
+            TARGETS, (batch["live"], np.hstack(logits), np.hstack(hints)), strict=True
+        ):
+            columns[name] = numbers.astype(np.float32)
+        fields = [(name, column.dtype, column.shape[1:]) for name, column in columns.items()]
+        parts.append(np.rec.fromarrays(list(columns.values()), np.dtype(fields)))
+    rows = np.concatenate(parts)
+    np.save(buffer := io.BytesIO(), rows)
+    write_atomically(shard, buffer.getvalue())
+
+
+def _widened(view: View) -> View:
+    size = view.size + 2 * MARGIN
+    return replace(view, size=size, context=view.context * size / view.size)

@@ -1,0 +1,1 @@
+"""Measuring a model on labelled data. Nothing here needs PyTorch."""
