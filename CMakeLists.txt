@@ -1,9 +1,15 @@
 cmake_minimum_required(VERSION 3.18)
 project(fsad_edge LANGUAGES CXX)
 
-option(FSAD_PYTHON "Build the Python extension as well as the library" ON)
+if(SKBUILD)
+  set(is_wheel ON)
+endif()
+option(FSAD_PYTHON "Build the Python extension as well as the library" ${is_wheel})
 option(FSAD_SANITIZE "Build with AddressSanitizer and UBSan (GCC and Clang)" OFF)
 
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)  # For this folder alone, whatever the app around it uses.
+endif()
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -38,7 +44,9 @@ add_library(fsad_core STATIC
   csrc/quality.cpp
   csrc/resampler.cpp
   csrc/taps.cpp)
+add_library(fsad::core ALIAS fsad_core)
 target_include_directories(fsad_core PUBLIC csrc)
+target_compile_features(fsad_core PUBLIC cxx_std_17)
 
 # Compiles the kernels once more, in namespace fsad::<isa>, on top of csrc/simd/<isa>.h.
 function(add_instruction_set isa)

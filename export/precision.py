@@ -23,16 +23,17 @@ def converted(model: onnx.ModelProto, precision: str, faces: Iterable[Views]) ->
         return draft
     for index, node in enumerate(draft.graph.node):  # both converters know nodes by name
         node.name = f"{node.op_type}.{index}"
+    # No node reads the anchors, so the converters would drop or halve them.
+    anchors = [tensor for tensor in model.graph.initializer if tensor.name == ANCHORS]
+    for tensor in anchors:
+        draft.graph.initializer.remove(tensor)
     kept = _final_nodes(draft.graph)
     if not any(node.op_type == "Conv" for node in draft.graph.node):
         raise ValueError(f"this model has no convolutions for {precision} to speed up")
     with _quiet():
         lowered = _halved(draft, kept) if precision == "fp16" else _quantized(draft, kept, faces)
-    # Both converters treat weights that no node reads as they please.
-    weights = [tensor for tensor in lowered.graph.initializer if tensor.name != ANCHORS]
-    weights += [tensor for tensor in model.graph.initializer if tensor.name == ANCHORS]
-    del lowered.graph.initializer[:], lowered.graph.value_info[:], lowered.opset_import[:]
-    lowered.graph.initializer.extend(weights)
+    del lowered.graph.value_info[:], lowered.opset_import[:]
+    lowered.graph.initializer.extend(anchors)
     lowered.opset_import.extend(model.opset_import)
     return lowered
 

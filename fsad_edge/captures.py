@@ -68,15 +68,9 @@ def _capture(path: Path, folders: tuple[str, ...], root: str) -> Capture:
             f"({', '.join(sorted(LIVE_FOLDERS))}) or an attack folder "
             f"({', '.join(sorted(ATTACK_FOLDERS))})"
         )
-    live, get = classes.pop(), tags.get
-    return Capture(
-        path,
-        live,
-        get("camera") or root,
-        *(get(tag, "") for tag in ("subject", "session", "angle", "distance")),
-        "" if live else get("kind", ""),
-        get("part", ""),
-    )
+    if live := classes.pop():
+        tags.pop("kind", None)
+    return Capture(path, live, **{**tags, "camera": tags["camera"] or root}, rotation=None)
 
 
 @cache

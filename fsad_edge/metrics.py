@@ -122,7 +122,7 @@ class Trials:
             return {}
         random, tail = np.random.default_rng(0), (1 - CONFIDENCE) / 2
         draws = (random.integers(len(names), size=len(names)) for _ in range(RESAMPLES))
-        weights = (np.bincount(draw, minlength=len(names))[members] * 1.0 for draw in draws)
+        weights = (np.bincount(draw, minlength=len(names))[members].astype(float) for draw in draws)
         resamples = [self.measures(threshold, each) for each in weights]
         intervals = {}
         for name in resamples[0]:

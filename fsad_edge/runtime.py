@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from functools import cache
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,13 +94,30 @@ def open_session(graph: bytes, threads: int, provider: object) -> Any:
     options.log_severity_level = 4  # failures are raised, so they need no log line
     for setting in SETTINGS.items():
         options.add_session_config_entry(*setting)
-    return onnxruntime.InferenceSession(
+    session = onnxruntime.InferenceSession(
         graph,
         options,
         providers=[provider],
         enable_fallback=False,
         disabled_optimizers={"ConstantFolding"},  # it would allocate outside the limit
     )
+    if threads > 1:
+        _threaded.add(session)
+    return session
+
+
+def _keep_threaded_sessions() -> None:
+    """A forked child has none of a session's threads. It runs without them, but would crash on
+    joining them, so there it is never destroyed."""
+    import ctypes
+
+    for session in _threaded:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+
+
+_threaded: WeakSet[Any] = WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_keep_threaded_sessions)
 
 
 @cache

@@ -14,7 +14,14 @@ import numpy as np
 
 from fsad_edge.runtime import Network
 
-Status = IntEnum("Status", {"CUDA_SUCCESS": 0, "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED": 901})
+Status = IntEnum(
+    "Status",
+    {
+        "CUDA_SUCCESS": 0,
+        "CUDA_ERROR_OUT_OF_MEMORY": 2,
+        "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED": 901,
+    },
+)
 OK = Status.CUDA_SUCCESS
 
 
@@ -22,7 +29,8 @@ class FakeGpu:
     def __init__(self):
         self.memory, self.streams, self.graphs, self.flags = {}, {}, {}, set()
         self.builds = self.replays = self.allocations = 0
-        self.name, self.can_capture = "Orin", True
+        self.name, self.can_capture, self.most_blocks = "Orin", True, 1000
+        self.profile, self.shares_profiles = {}, True
         self._local = threading.local()
 
     def install(self, monkeypatch, library="cuda-bindings", version="10.3.0"):
@@ -47,6 +55,8 @@ class FakeGpu:
 
     def _allocate(self, size):
         self._needs_context()
+        if len(self.memory) == self.most_blocks:
+            raise MemoryError
         self.allocations += 1
         block = np.full(size // 4, np.nan, np.float32)
         self.memory[block.ctypes.data] = block
@@ -76,7 +86,13 @@ class FakeGpu:
 
     def _bindings(self):
         def done(action):
-            return lambda *arguments: (OK, action(*arguments))
+            def call(*arguments):
+                try:
+                    return OK, action(*arguments)
+                except MemoryError:
+                    return Status.CUDA_ERROR_OUT_OF_MEMORY, None
+
+            return call
 
         def end_capture(stream):
             work, self.streams[stream][:] = list(self.streams[stream]), []
@@ -185,8 +201,10 @@ class FakeGpu:
         def ignore(*_):
             pass
 
+        self.shares_profiles = major > 8
         config = Space(
             set_flag=self.flags.add,
+            set_preview_feature=lambda _, is_on: setattr(self, "shares_profiles", is_on),
             **dict.fromkeys(
                 ("clear_flag", "set_memory_pool_limit", "add_optimization_profile"), ignore
             ),
@@ -197,11 +215,14 @@ class FakeGpu:
             "Logger": type("Logger", (), {"ERROR": 1, "__init__": ignore}),
             "NetworkDefinitionCreationFlag": IntEnum("Kind", kinds[major], start=0),
             "BuilderFlag": Space(**{flag: flag for flag in flags}),
+            "PreviewFeature": Space(**{"PROFILE_SHARING_0806": 0} if major < 11 else {}),
             "MemoryPoolType": Space(WORKSPACE=0),
             "Builder": lambda _: Space(
                 create_builder_config=lambda: config,
                 create_network=lambda _: Space(),
-                create_optimization_profile=lambda: Space(set_shape=ignore),
+                create_optimization_profile=lambda: Space(
+                    set_shape=lambda name, *shapes: self.profile.update({name: shapes})
+                ),
                 build_serialized_network=build,
             ),
             "OnnxParser": lambda network, _: Space(
@@ -228,12 +249,13 @@ class _Library(Space):
 
 class _Context:
     def __init__(self, gpu, network):
-        self.gpu, self.network, self.thread = gpu, network, threading.get_ident()
+        self.gpu, self.network, self.is_busy = gpu, network, False
         self.shapes, self.addresses = {}, {}
 
     def set_input_shape(self, name, shape):
         self.shapes = {**self.shapes, name: shape}
-        return True
+        least, _, most = self.gpu.profile[name]
+        return self.gpu.shares_profiles and least <= shape <= most
 
     def set_tensor_address(self, name, address):
         self.addresses[name] = address
@@ -243,14 +265,16 @@ class _Context:
         return self.network.run({n: np.zeros(shape, "f") for n, shape in self.shapes.items()}).shape
 
     def execute_async_v3(self, stream):
-        assert threading.get_ident() == self.thread, "a context is shared between threads"
         shapes, memory = self.shapes, {n: self.gpu.memory[a] for n, a in self.addresses.items()}
 
         def run():
             assert shapes is self.shapes, "the context changed after this was recorded"
+            assert not self.is_busy, "two threads use one context at once"
+            self.is_busy = True
             inputs = {n: memory[n][: np.prod(shape)].reshape(shape) for n, shape in shapes.items()}
             output = self.network.run(inputs).ravel()
             memory[self.network.outputs[0]][: len(output)] = output
+            self.is_busy = False
 
         self.gpu._queue(stream, run)
         return True

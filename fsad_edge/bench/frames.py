@@ -31,7 +31,7 @@ def in_format(bgr: Levels, name: str) -> Levels:
         limited = full * np.reshape([219, 224, 224], (3, 1, 1)) / 255 + np.reshape(
             [16, 15.56, 15.56], (3, 1, 1)
         )
-        return limited.round().astype(np.uint8)
+        return np.asarray(limited.round(), np.uint8)
 
     luma = planes(width, height)[0]
     _, v, u = planes(width // 2, height if name == "yuyv" else height // 2)

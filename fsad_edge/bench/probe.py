@@ -36,7 +36,7 @@ def measure(job: dict[str, Any]) -> dict[str, Any]:
             for _ in range(job["callers"])
         ]
     throughput = sum(len(caller.result()) for caller in callers) / (time.perf_counter() - start)
-    memory = _peak_megabytes()
+    memory = peak_megabytes()
 
     finder = open_finder(job["finder"], threads=threads)
     model, box = LivenessModel(job["file"], threads, detector.device), result.box
@@ -70,7 +70,7 @@ def _times(action: Callable[[], object], seconds: float) -> list[float]:
     return times
 
 
-def _peak_megabytes() -> float | None:
+def peak_megabytes() -> float | None:
     if (status := Path("/proc/self/status")).exists():  # Linux's rusage counts the parent's too
         peak = re.search(r"VmHWM:\s*(\d+)", status.read_text())
         return peak and int(peak[1]) * 1024 / 1e6

@@ -65,9 +65,7 @@ def evaluate(
 @replacing_option
 @shared.protocol_options
 @shared.recipe_options
-@click.pass_context
 def matrix(
-    context: click.Context,
     data: tuple[str, ...],
     across: str,
     out: Path,
@@ -75,7 +73,7 @@ def matrix(
     **options: Any,
 ) -> None:
     """Train on each device or each of DATA in turn, and give the HTER on every one's test part."""
-    shared.refuse_inapplicable(context, options["model"])
+    shared.refuse_inapplicable(options["model"])
     _prepare(out, ["matrix.json"], overwrite)
     shared.show_progress()
     with needing_extra("lbp" if options["model"] == "lbp" else "train"):

@@ -34,9 +34,7 @@ FINDER_STEPS = 10_000
 @click.option("--nodes", type=shared.POSITIVE, default=1, help="Machines that run this command.")
 @click.option("--sheet", is_flag=True, help="Train nothing, and write a PNG of examples to --out.")
 @click.option("--labeller", type=Path, help="For finder: the YuNet file that labels the faces.")
-@click.pass_context
 def train(
-    context: click.Context,
     data: tuple[str, ...],
     out: Path,
     overwrite: bool,
@@ -50,7 +48,7 @@ def train(
     is kept back for `fsad evaluate`. For finder, DATA are any pictures of faces.
     """
     is_finder = options["model"] == "finder"
-    shared.refuse_inapplicable(context, options["model"])
+    shared.refuse_inapplicable(options["model"])
     refuse_existing(out, overwrite)
     if sheet and out.suffix.lower() != ".png":
         raise click.UsageError("--sheet needs an --out that ends in .png")

@@ -110,7 +110,8 @@ recipe_options = _all(
 )
 
 
-def refuse_inapplicable(context: click.Context, model: str) -> None:
+def refuse_inapplicable(model: str) -> None:
+    context = click.get_current_context()
     for option in context.command.params:
         is_given = context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
         if is_given and model not in (models := APPLIES_TO.get(str(option.name), [model])):

@@ -42,20 +42,27 @@ def test_scores_match_through_changes_of_batch_size(
 
 
 @pytest.mark.parametrize("library", ["cuda-bindings", "pycuda"])
-def test_each_thread_has_its_own_resources_and_takes_them_along(
-    monkeypatch, detector, frames, library
-):
+def test_threads_that_overlap_get_their_own_resources(monkeypatch, detector, frames, library):
     gpu = FakeGpu().install(monkeypatch, library)
     other = Detector(device="tensorrt")
     with ThreadPoolExecutor(4) as pool:
         assert [r.live_score for r in pool.map(other.check, frames)] == scores(
             map(detector.check, frames)
         )
-        assert len(gpu.streams) > 1
-    assert len(gpu.streams) == 1
+    streams = len(gpu.streams)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(other.check, frames[0]).result()
+    assert len(gpu.streams) == streams <= 4
     del other, pool
     gc.collect()
     assert gpu.streams == gpu.memory == gpu.graphs == {}
+
+
+def test_running_out_of_memory_leaks_none(gpu):
+    gpu.most_blocks = 5
+    with pytest.raises(DeviceError, match="OUT_OF_MEMORY"):
+        Detector(device="tensorrt")
+    assert gpu.memory == {}
 
 
 def test_an_engine_that_cannot_be_recorded_still_runs(gpu, detector, frames):

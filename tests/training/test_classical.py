@@ -101,8 +101,10 @@ def test_lbp_trains_and_runs_without_the_heavy_libraries(tmp_path):
     people(tmp_path / "data")
     arguments = ["train", "data", "--model", "lbp", "--out", "m.onnx"]
     run(["cv2", "timm", "lightning"], f"from fsad_edge.cli import main; main({arguments})")
-    check = "from fsad_edge import *; print(Detector('m.onnx').check('data/door/live/p0/0.jpg').verdict)"
-    assert run(["torch", "sklearn", "onnx", "cv2"], check).strip() == "live"
+    check = "from fsad_edge import *; print(Detector('m.onnx').check('data/door/live/p0/0.jpg'))"
+    assert run(["torch", "sklearn", "onnx", "cv2"], check).startswith(
+        "Result(verdict=<Verdict.LIVE"
+    )
 
 
 def test_files_with_no_face_are_counted_and_listed(tmp_path):

@@ -141,7 +141,7 @@ class _Job:
 
 
 def _faces(rows: Floats) -> list[tuple[int, Box]]:
-    return [(int(place), tuple(box)) for place, *box in rows.reshape(-1, 5).tolist()]
+    return [(int(place), (x, y, w, h)) for place, x, y, w, h in rows.reshape(-1, 5).tolist()]
 
 
 def _cores() -> int:

@@ -88,11 +88,13 @@ def _capture(cells: dict[str, str], manifest: Path, line: int) -> Capture:
             f"expected the split train, validation or test on line {line}, got {cells['part']!r}"
         )
     live = label in LIVE_FOLDERS
+    tags = {column: words[column] for column in ("subject", "session", "angle", "distance")}
     return Capture(
         manifest.parent / name.replace("\\", "/"),
         live,
-        words["camera"] or manifest.stem,
-        *(words[column] for column in ("subject", "session", "angle", "distance")),
-        "" if live else words["kind"] or label * (label in KINDS),
-        PARTS.get(words["part"], ""),
+        camera=words["camera"] or manifest.stem,
+        kind="" if live else words["kind"] or label * (label in KINDS),
+        part=PARTS.get(words["part"], ""),
+        rotation=None,
+        **tags,
     )

@@ -29,7 +29,8 @@ def calibrate(scorer: Scorer, examples: Iterable[Example]) -> Floats:
     slope, offset = line[0].exp().item(), line[1].item()
     scorer.last.weight.data *= slope
     scorer.last.bias.data = scorer.last.bias.data * slope + offset
-    return scorer.last(features[live == 0]).detach().sigmoid()[:, 0].numpy()
+    attacks: Floats = scorer.last(features[live == 0]).detach().sigmoid()[:, 0].numpy()
+    return attacks
 
 
 def choose_threshold(live: Sequence[Floats], attacks: Floats) -> float:

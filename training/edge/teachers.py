@@ -36,7 +36,8 @@ class Teacher:
         """A column of logits, and rows of hints."""
         names = zip(self._own_views, self.views, strict=True)
         output = self._network.run_rows({own.name: batch[view.name] for own, view in names})
-        scores, hints = output, output[:, :0]
+        scores: Floats = output
+        hints: Floats = output[:, :0]
         if self._layer:
             logits = output @ self._layer.weights[:-1, None] + self._layer.weights[-1]
             scores, hints = 0.5 + 0.5 * np.tanh(logits / 2), (output - self._center) @ self._axes

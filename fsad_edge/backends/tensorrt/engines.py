@@ -59,8 +59,11 @@ def build_engine(graph: bytes, name: str, shapes: Shapes, precision: str) -> byt
     network = builder.create_network(
         1 << int(kinds.STRONGLY_TYPED if is_typed else kinds.EXPLICIT_BATCH)
     )
-    if not is_typed and precision != "fp32":
-        config.set_flag(getattr(trt.BuilderFlag, precision.upper()))
+    if not is_typed:
+        # Or else the profile would belong to the first context, and a second thread would fail.
+        config.set_preview_feature(trt.PreviewFeature.PROFILE_SHARING_0806, True)
+        if precision != "fp32":
+            config.set_flag(getattr(trt.BuilderFlag, precision.upper()))
     if hasattr(trt.BuilderFlag, "TF32"):  # on by default, it moves scores in the third digit
         config.clear_flag(trt.BuilderFlag.TF32)
     config.set_memory_pool_limit(trt.MemoryPoolType.WORKSPACE, WORKSPACE_BYTES)

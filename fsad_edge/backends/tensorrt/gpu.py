@@ -68,8 +68,8 @@ def open_gpu() -> Gpu:
                 "Jetson that this user is in the video group"
             ) from error
     raise DeviceError(
-        'device="tensorrt" needs cuda-bindings or pycuda: pip install "cuda-bindings==12.*", '
-        "or 13.* where CUDA is version 13"
+        'device="tensorrt" needs cuda-bindings or pycuda: pip install '
+        '"cuda-bindings>=12.9.11,<13", or "cuda-bindings==13.*" where CUDA is version 13'
     )
 
 
@@ -104,13 +104,17 @@ class _BindingsGpu:
     def buffer(self, shape: Sequence[int]) -> Buffer:
         count = math.prod(shape)
         pinned = _checked(self._cu.cuMemAllocHost(4 * count))
-        address = _checked(self._cu.cuMemAlloc(4 * count))
+        try:
+            address = _checked(self._cu.cuMemAlloc(4 * count))
+        except DeviceError:
+            self._cu.cuMemFreeHost(pinned)
+            raise
 
         def free() -> None:
             self._cu.cuMemFree(address)
             self._cu.cuMemFreeHost(pinned)
 
-        host = np.frombuffer((ctypes.c_float * count).from_address(int(pinned)), np.float32)
+        host = np.ctypeslib.as_array((ctypes.c_float * count).from_address(int(pinned)))
         return Buffer(host.reshape(shape), int(address), free)
 
     def queue(self) -> Queue:

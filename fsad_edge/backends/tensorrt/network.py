@@ -3,6 +3,8 @@
 import json
 import threading
 import weakref
+from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from fsad_edge import model_file
@@ -35,17 +37,25 @@ class TensorRtNetwork(Network):
         if self._engine is None:
             raise DeviceError(f"TensorRT cannot load {self.engine_file}: delete it to build anew")
         self._classifier = classifier and Network(classifier, name, threads)
-        self._per_thread, self._lock = threading.local(), threading.Lock()
+        # One lane for each thread that is checking at the moment. Servers start and end threads
+        # all the time, so a lane outlives its thread.
+        self._idle: list[_Lane] = []
+        self._lock = threading.Lock()
+        # Not at the interpreter's exit, when a daemon thread may still be using one.
+        weakref.finalize(self, _free, self._gpu, self._idle).atexit = False
 
     def _infer(self, outputs: list[str], inputs: dict[str, Tensor]) -> list[Tensor]:
         with self._gpu.current():
-            if not hasattr(self._per_thread, "lane"):
-                with self._lock:  # an engine's own calls are not thread-safe
-                    lane = _Lane(self._gpu, self._runtime, self._engine, self._shapes)
-                # A thread's locals die with it, and so do the GPU's resources.
-                self._per_thread.lane, self._per_thread.token = lane, _Token()
-                weakref.finalize(self._per_thread.token, lane.free, self._lock)
-            output = self._per_thread.lane.run(inputs)
+            with self._lock:  # an engine's own calls are not thread-safe either
+                lane = (
+                    self._idle.pop()
+                    if self._idle
+                    else _Lane(self._gpu, self._runtime, self._engine, self._shapes)
+                )
+            try:
+                output = lane.run(inputs)
+            finally:
+                self._idle.append(lane)
         if self._classifier:
             output = self._classifier.run({model_file.FEATURES: output})
         return [output]
@@ -67,15 +77,17 @@ def split(graph: bytes) -> tuple[bytes, bytes | None]:
     )
 
 
-class _Token:
-    pass
+def _free(gpu: Gpu, lanes: list["_Lane"]) -> None:
+    with gpu.current():
+        while lanes:
+            lanes.pop().free()
 
 
 class _Lane:
-    """One thread's context, stream and buffers, which hold the largest batch."""
+    """A context, a stream, and buffers that hold the largest batch."""
 
     def __init__(self, gpu: Gpu, runtime: Any, engine: Any, shapes: engines.Shapes) -> None:
-        self._gpu, self._owners = gpu, (runtime, engine)
+        self._owners = runtime, engine
         self._context = engine.create_execution_context()
         if self._context is None:
             raise DeviceError("TensorRT cannot make a context: the GPU may be out of memory")
@@ -83,13 +95,20 @@ class _Lane:
         (output,) = (name for name in names if name not in shapes)
         if any(engine.get_tensor_dtype(name) != engines.library().float32 for name in names):
             raise ModelError("expected a graph with float32 inputs and output for TensorRT")
-        self._inputs = {name: gpu.buffer(shapes[name][1]) for name in names if name in shapes}
         self._recording: Recording | None = None
-        self._resize(min(most[0] for _, most in shapes.values()))
-        self._output = gpu.buffer(tuple(self._context.get_tensor_shape(output)) or (1,))
-        for name, buffer in (*self._inputs.items(), (output, self._output)):
-            _expect(self._context.set_tensor_address(name, buffer.address), f"bind {name}")
-        self._queue = gpu.queue()
+        with ExitStack() as resources:
+
+            def bound(name: str, shape: Sequence[int]) -> Buffer:
+                resources.callback((buffer := gpu.buffer(shape)).free)
+                _expect(self._context.set_tensor_address(name, buffer.address), f"bind {name}")
+                return buffer
+
+            self._inputs = {name: bound(name, shapes[name][1]) for name in names if name in shapes}
+            self._resize(min(most[0] for _, most in shapes.values()))
+            self._output = bound(output, tuple(self._context.get_tensor_shape(output)) or (1,))
+            self._queue = gpu.queue()
+            resources.callback(self._queue.free)
+            self._resources = resources.pop_all()
 
     def run(self, inputs: dict[str, Tensor]) -> Tensor:
         rows = len(next(iter(inputs.values())))
@@ -105,13 +124,10 @@ class _Lane:
         self._queue.wait()
         return self._output.host[:rows].copy()
 
-    def free(self, lock: threading.Lock) -> None:
-        with self._gpu.current(), lock:
-            self._forget_recording()
-            self._context = None
-            buffers: list[Buffer] = [*self._inputs.values(), self._output]
-            for resource in (*buffers, self._queue):
-                resource.free()
+    def free(self) -> None:
+        self._forget_recording()
+        self._context = None
+        self._resources.close()
 
     def _resize(self, rows: int) -> None:
         self._forget_recording()  # it holds the context's state at the old size
