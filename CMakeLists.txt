@@ -31,6 +31,9 @@ if(FSAD_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow
                       -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang)  # The fuzzer's run-time lacks these two checks.
+    add_compile_options(-fno-sanitize=function,vptr)
+  endif()
 endif()
 
 add_library(fsad_core STATIC

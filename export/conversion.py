@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 
 from fsad_edge import Detector
-from fsad_edge.captures import Capture, captures_in
+from fsad_edge.captures import CLASS_FOLDERS, Capture, captures_in
 from fsad_edge.export.onnx_file import model_bytes
 from fsad_edge.export.precision import converted
 from fsad_edge.export.site.faces import scored_faces, thinned
@@ -63,6 +63,8 @@ def export(
     if is_labelled and not math.isnan(old):
         yield f"  HTER              {old:.2%} -> {new:.2%} (at most {MAX_HTER_RISE:.1%} more)"
         is_close &= new - old <= MAX_HTER_RISE + 1e-9
+    else:
+        yield "  HTER              not checked: that needs live and attack folders"
     if not is_close:
         raise ValueError(f"the model is worse in {precision}, so nothing is written")
     write_atomically(out, written)
@@ -73,4 +75,7 @@ def _captures(data: Path) -> tuple[Sequence[Capture], bool]:
     try:
         return captures_in(data, MEDIA_SUFFIXES), True
     except ValueError:
-        return [Capture(path, True) for path in pictures_in(data, MEDIA_SUFFIXES)], False
+        paths = list(pictures_in(data, MEDIA_SUFFIXES))
+        if any(CLASS_FOLDERS & set(map(str.lower, p.relative_to(data).parts)) for p in paths):
+            raise  # one stray file must not switch the check of errors off
+        return [Capture(path, True) for path in paths], False

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from fsad_edge.files import PICTURE_SUFFIXES, pictures_in
@@ -47,7 +46,13 @@ def captures_in(root: Path, suffixes: frozenset[str] = PICTURE_SUFFIXES) -> list
     if not (paths := list(pictures_in(root, suffixes))):
         raise FileNotFoundError(f"expected pictures in {root}, found none")
     name, depth = root.resolve().name, len(root.parts)
-    return [_capture(path, path.parts[depth:-1], name) for path in paths]
+    folders = [path.parts[depth:-1] for path in paths]
+    live = (each for each in set(folders) if LIVE_FOLDERS & {folder.lower() for folder in each})
+    people = frozenset(_folder_tags(each, frozenset()).get("person", "") for each in live)
+    tags = {each: _folder_tags(each, people) for each in set(folders)}
+    return [
+        _capture(path, each, tags[each], name) for path, each in zip(paths, folders, strict=True)
+    ]
 
 
 def person(name: str) -> str:
@@ -56,8 +61,9 @@ def person(name: str) -> str:
     return re.sub(r"^0*(\d+)(?:[.,]0+)?$", r"\1", name)
 
 
-def _capture(path: Path, folders: tuple[str, ...], root: str) -> Capture:
-    tags = {**_name_tags(path.stem), **_folder_tags(folders)}
+def _capture(path: Path, folders: Sequence[str], shared: dict[str, str], root: str) -> Capture:
+    tags = {**_name_tags(path.stem), **shared}
+    tags.setdefault("subject", tags.pop("person", ""))
     classes = {name.lower() in LIVE_FOLDERS for name in folders if name.lower() in CLASS_FOLDERS}
     if code := tags.pop("code", None):
         classes = classes or {code == "1"}
@@ -73,9 +79,11 @@ def _capture(path: Path, folders: tuple[str, ...], root: str) -> Capture:
     return Capture(path, live, **{**tags, "camera": tags["camera"] or root}, rotation=None)
 
 
-@cache
-def _folder_tags(folders: Sequence[str]) -> dict[str, str]:
-    """Any other folder names the camera if it is above the class's, and else the person."""
+def _folder_tags(folders: Sequence[str], people: frozenset[str]) -> dict[str, str]:
+    """Any other folder names the camera if it is above the class's, and else the person.
+
+    Of several, that is one of `people`, or the first: in attack/ipad/ada, the iPad is nobody.
+    """
     tags: dict[str, str] = {}
     cameras, is_below = [], not any(name.lower() in CLASS_FOLDERS for name in folders)
     for folder in folders:
@@ -89,7 +97,8 @@ def _folder_tags(folders: Sequence[str]) -> dict[str, str]:
         elif own := _name_tags(name, alone=True):
             tags.update(own)
         elif is_below:
-            tags.setdefault("subject", person(name))
+            if "person" not in tags or (person(name) in people and tags["person"] not in people):
+                tags["person"] = person(name)
         else:
             cameras.append(folder)
     return {**tags, "camera": "/".join(cameras)}

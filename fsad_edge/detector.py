@@ -1,6 +1,7 @@
 """The detector: find faces, gate them, score them."""
 
 import os
+import warnings
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from fsad_edge.arguments import is_between, is_count
 from fsad_edge.backends import DEVICES
 from fsad_edge.batches import check_batch
-from fsad_edge.finders import open_finder
+from fsad_edge.finders import NAMED_FINDERS, open_finder
 from fsad_edge.finders.faces import DEFAULT_FACE
 from fsad_edge.frame import Box, checked_box
 from fsad_edge.inputs import Picture, as_frame
@@ -55,6 +56,10 @@ class Detector:
         self._finder = open_finder(finder, min_face, int(threads))
         liveness = LivenessModel(DEFAULT_MODEL if model is None else model, int(threads), device)
         self.device = liveness.device
+        if (
+            own := liveness.description.provenance.get("finder")
+        ) in NAMED_FINDERS and own != finder:
+            warnings.warn(f'{model} learnt from other boxes: pass finder="{own}"', stacklevel=2)
         self._remake = partial(
             type(self),
             model,

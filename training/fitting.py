@@ -138,10 +138,16 @@ class _Checkpoints(lightning.Callback):
     def on_train_batch_end(self, trainer: lightning.Trainer, *_: Any) -> None:
         is_last = trainer.global_step == trainer.max_steps and not self.validates
         if trainer.global_step % CHECKPOINT_STEPS == 0 or is_last:
-            trainer.save_checkpoint(self.path)
+            self._save(trainer)
 
     def on_validation_end(self, trainer: lightning.Trainer, _: Any) -> None:
-        trainer.save_checkpoint(self.path)
+        self._save(trainer)
+
+    def _save(self, trainer: lightning.Trainer) -> None:
+        """Lightning alone would copy over the last one from a temporary folder on another disk."""
+        trainer.save_checkpoint(draft := self.path.with_suffix(".part"))
+        if trainer.is_global_zero:
+            draft.replace(self.path)
 
 
 class _Averaging(lightning.Callback):

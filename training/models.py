@@ -9,10 +9,9 @@ from typing import Any
 
 import onnx
 
-from fsad_edge import model_file
+from fsad_edge import model_file, seen
 from fsad_edge.export.onnx_file import write_model
 from fsad_edge.metrics import Trials
-from fsad_edge.training.data import seen
 from fsad_edge.training.data.faces import FaceSearch
 from fsad_edge.training.data.protocols import Split
 from fsad_edge.training.run import Recipe, Run
@@ -40,6 +39,7 @@ class Trained:
 def train(split: Split, recipe: Recipe, run: Run, out: Path) -> None:
     trainer = import_module(f"fsad_edge.training.{TRAINERS[recipe.model]}")
     search = FaceSearch(recipe.finder, run.work)
+    search.left_out.update(dict.fromkeys(split.ignored, "not in the layout of its data set"))
     write(trainer.train(split, search, recipe, run), split, recipe, run, out)
 
 

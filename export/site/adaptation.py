@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fsad_edge import Detector, boxes, ops
+from fsad_edge import Detector, boxes, ops, seen
 from fsad_edge.captures import Capture
 from fsad_edge.export.last_layer import LastLayer, Numbers
 from fsad_edge.export.onnx_file import write_model
@@ -77,6 +77,7 @@ def adapt(captures: Sequence[Capture], model: Path, out: Path) -> Iterator[str]:
             "bpcer": bpcer,
         },
         provenance={**detector.model.provenance, "adapted_to_faces": len(live) + len(attacks)},
+        seen=seen.with_files(detector.model.seen, (capture.path for capture in captures)),
     )
     write_model(layer.model, description, out)
 

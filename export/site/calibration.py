@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from fsad_edge import Detector
+from fsad_edge import Detector, seen
 from fsad_edge.captures import Capture
 from fsad_edge.export.last_layer import Numbers
 from fsad_edge.export.onnx_file import write_model
@@ -65,7 +65,8 @@ def calibrate(
         "apcer": float(np.mean(attacks >= threshold)),
         "bpcer": bpcer,
     }
-    description = replace(detector.model, threshold=threshold, metrics=calibration)
+    learnt = seen.with_files(detector.model.seen, (capture.path for capture in captures))
+    description = replace(detector.model, threshold=threshold, metrics=calibration, seen=learnt)
     write_model(onnx.load_from_string(model.read_bytes()), description, out)
 
 

@@ -17,7 +17,7 @@ COUNTDOWN = 2.0  # seconds in which to take up the pose again after pressing the
 
 @click.command()
 @click.argument("out", type=Path)
-@click.option("--subject", required=True, help="A name for the person and the sitting.")
+@click.option("--subject", required=True, help="The person's name, the same at each sitting.")
 @click.option("--camera", "camera_name", default="camera", help="A name for the camera.")
 @click.option("--source", default="0", show_default=True, help="As for fsad live.")
 @click.option(

@@ -35,18 +35,25 @@ def test_only_the_person_kept_back_is_tested_even_in_a_moved_copy(tmp_path, trai
     assert list(report["breakdowns"]["device"]) == ["door", "hall"]
 
 
-def test_new_pictures_of_people_it_learnt_from_are_refused(tmp_path, trained):
+def test_new_pictures_of_people_it_learnt_from_are_left_out(tmp_path, trained):
     for person in range(5):
         write_shot(tmp_path / f"new/live/P{person}/0.jpg", True, 100 + person)
     arguments = tmp_path / "new", tmp_path / "report", "--model", trained[1]
-    assert (
-        "learnt from 4 of the people"
-        in fsad("evaluate", arguments[0], "--out", *arguments[1:]).output
-    )
+    report, (stranger,) = evaluate(*arguments)
+    assert report["notes"][-1] == "Left out 4 new files of people that it learnt from."
+    arguments += ("--overwrite",)
     report, rows = evaluate(*arguments, "--allow-shared-people")
     assert len(rows) == 5
     assert "expect worse on strangers" in report["notes"][-1]
     assert report["metrics"]["apcer"] == {"value": None, "interval": None}
+    shutil.rmtree(tmp_path / "new/live" / stranger["subject"].upper())
+    assert "learnt from all 4" in fsad("evaluate", arguments[0], "--out", *arguments[1:]).output
+
+
+def test_files_that_a_model_was_adapted_to_are_left_out(tmp_path, trained):
+    fsad("adapt", trained[0] / "door", "--out", model := tmp_path / "adapted.onnx")
+    _, rows = evaluate(trained[0], tmp_path / "report", "--model", model)
+    assert {row["device"] for row in rows} == {"hall"}
 
 
 def test_abstentions_and_unreadable_files_are_counted(tmp_path):

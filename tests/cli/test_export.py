@@ -59,7 +59,11 @@ def test_pictures_need_no_labels(tmp_path, data):
     done = fsad(
         "export", "--precision", "fp16", "--data", data / "door/live", "--out", tmp_path / "m.onnx"
     )
-    assert (done.exit_code, "On 15 faces" in done.output, "HTER" in done.output) == (0, True, False)
+    assert (done.exit_code, "On 15 faces" in done.output, "not checked" in done.output) == (
+        0,
+        True,
+        True,
+    )
 
 
 def test_what_cannot_be_checked_or_gained_is_refused(tmp_path, data, mean_model):

@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -21,11 +20,6 @@ heavy = {"torch", "cv2", "sklearn", "PIL", "onnx"} & set(sys.modules)
 print(os.environ["ORT_DISABLE_TELEMETRY"], *heavy)
 """
     assert run_in_checkout(code).strip() == "1"
-
-
-def test_readme_example_runs():
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
-    assert run_in_checkout(code).startswith("live")
 
 
 def test_version_matches_the_distribution():

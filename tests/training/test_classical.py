@@ -115,7 +115,7 @@ def test_files_with_no_face_are_counted_and_listed(tmp_path):
             data / f"door/live/p{person}/room.mp4", [np.full((64, 64, 3), person, "u1")] * 2
         )
     done = fsad("train", data, "--model", "lbp", "--out", out := tmp_path / "m.onnx")
-    assert "left out 4 faceless and 4 unreadable files" in done.output
+    assert "left out 4 faceless and 4 unusable files" in done.output
     listed = (tmp_path / "m.onnx.work" / "left-out.txt").read_text()
     assert (listed.count("room.mp4\tno face"), listed.count("broken.jpg\texpected a JPEG")) == (
         4,

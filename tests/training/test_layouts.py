@@ -168,3 +168,14 @@ def test_patterns_choose_pictures(tmp_path):
     assert list_pictures(f"{tmp_path}/1*") == [tmp_path / "1.jpg"]
     with pytest.raises(FileNotFoundError, match="found none"):
         list_pictures(f"{tmp_path}/3*")
+
+
+def test_the_person_is_told_from_a_medium_or_a_day(tmp_path):
+    tree(tmp_path, "attack/ipad/ada/0.jpg", "live/ada/0.jpg", "live/day1/subject2_0.jpg")
+    assert read(tmp_path, "subject") == [("ada",), ("ada",), ("2",)]
+
+
+def test_no_recording_is_passed_over(tmp_path):
+    tree(tmp_path / "casia", "train_release/1/1.avi", "train_release/1/3.avi", "mine/live/0.jpg")
+    assert open_data(tmp_path / "casia").ignored == [tmp_path / "casia/mine/live/0.jpg"]
+    assert len(open_data(tree(tmp_path / "pi", "live/0.h264", "live/notes.txt")).captures) == 1

@@ -34,6 +34,7 @@ def test_every_column_is_read(tmp_path):
             CLEAN.replace("007", "7").replace("live", "LIVE ").replace("path,l", " Path , L"),
             "utf-8",
         ),
+        (CLEAN.replace("kind\n", "kind,video\n"), "utf-8"),
         (CLEAN + CLEAN, "utf-8"),
     ],
 )
@@ -49,7 +50,7 @@ def test_a_spreadsheets_file_reads_like_a_clean_one(tmp_path, text, encoding):
         ("path,label\na,b.jpg,live\n", "line 2 has more cells"),
         ("path,label\na.jpg,live\na.jpg,fake\n", "line 3 describes"),
         ("path,label,split\na.jpg,live,fold 1\n", "train, validation or test on line 2"),
-        ("path,file,label\n", "one column for path"),
+        ("image,file,label\n", "one column for path"),
         ("name,verdict\na.jpg,live\n", "columns path and label"),
         ("path,label\n", "rows under the header"),
     ],

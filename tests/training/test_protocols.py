@@ -103,3 +103,19 @@ def test_pr_fsad_has_7_10_and_13_people_in_every_scenario(pr_fsad, scenario, vid
 def test_frontal_training_still_tests_every_angle(pr_fsad):
     sides = parts(pr_fsad, "angle", frontal=True)
     assert list(map(set, sides)) == [{"middle"}, {"middle"}, set(ANGLES)]
+
+
+def test_people_in_several_folders_are_dealt_out_once(tmp_path):
+    days = [
+        grid(tmp_path, f"day{n}/{{}}/{{}}/0.jpg", CLASSES, range(n, 6)) / f"day{n}" for n in (0, 1)
+    ]
+    whole = split(list(map(open_data, days)), Protocol())
+    assert (
+        sum(len({c.subject for c in p}) for p in (whole.train, whole.validation, whole.test)) == 6
+    )
+
+
+def test_a_folder_named_test_is_not_trained_on(tmp_path):
+    grid(tmp_path, "{}/{}/{}.jpg", ("train", "test"), CLASSES, range(5))
+    whole = split([open_data(tmp_path / name) for name in ("train", "test")], Protocol())
+    assert [capture.path.parts[-3] for capture in whole.test] == ["test"] * 10

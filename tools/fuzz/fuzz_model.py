@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["fsad_edge"]):
     from fsad_edge.views import Lbp, View
 
 FILE = Path("candidate.onnx")
-VIEW = View("face", 1.0, 8, "rgb", 2, Lbp(), 10.0)
+VIEW = View("face", 1.0, 8, "rgb", 2, Lbp())
 DESCRIPTION = model_file.Description("liveness", "mean", 0.5, (VIEW,))
 ODD: list[Any] = [
     None,

@@ -91,7 +91,7 @@ class FaceSearch:
             faceless = sum(reason == "no face" for reason in self.left_out.values())
             unreadable = len(self.left_out) - faceless
             log.warning(
-                "left out %d faceless and %d unreadable files: see %s",
+                "left out %d faceless and %d unusable files: see %s",
                 faceless,
                 unreadable,
                 listing,

@@ -7,7 +7,6 @@ from itertools import product
 from pathlib import Path, PurePosixPath
 
 from fsad_edge.captures import LIVE_FOLDERS, PARTS, TEST, TRAIN, VALIDATION, Capture, person
-from fsad_edge.files import MEDIA_SUFFIXES, pictures_in
 
 Files = Sequence[Path]
 
@@ -16,14 +15,6 @@ CASIA_TRAIN_SUBJECTS = 20
 MSU_INVERTED = {3, 5, 6, 7, 8, 9}  # live Android videos that were filmed upside down
 CELEBA_KINDS = ("", *["print"] * 3, *["mask"] * 3, *["replay"] * 3, "3d mask")
 CELEBA_KIND_INDEX = 40
-
-
-def recognize(root: Path) -> tuple[str, list[Capture]] | None:
-    files = list(pictures_in(root, MEDIA_SUFFIXES))
-    for name, read in READERS.items():
-        if captures := read(root, files):
-            return name, captures
-    return None
 
 
 def nuaa(root: Path, _: Files) -> list[Capture]:

@@ -63,14 +63,17 @@ def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
                 for row in rows:
                     if any(map(str.strip, row[len(header) :])):
                         raise ValueError(f"line {rows.line_num} has more cells than the header")
-                    if any(map(str.strip, row)) and _columns(row) != columns:
+                    if any(map(str.strip, row)) and row != header:
                         yield rows.line_num, dict(zip(columns, map(str.strip, row), strict=False))
                 return
     raise ValueError("expected a header with the columns path and label, found none")
 
 
 def _columns(header: list[str]) -> list[str]:
-    return [COLUMNS.get(re.sub(r"[\W_]", "", name.lower()), "") for name in header]
+    names = [re.sub(r"[\W_]", "", name.lower()) for name in header]
+    # Beside a column "path", one named "video" is something else.
+    meanings = {**COLUMNS, **{a: "" for a, own in COLUMNS.items() if a != own and own in names}}
+    return [meanings.get(name, "") for name in names]
 
 
 def _capture(cells: dict[str, str], manifest: Path, line: int) -> Capture:

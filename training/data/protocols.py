@@ -5,12 +5,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from fsad_edge.captures import TEST, TRAIN, VALIDATION, Capture
-from fsad_edge.training.data import layouts, seen
+from fsad_edge import seen
+from fsad_edge.captures import PARTS, TEST, TRAIN, VALIDATION, Capture
+from fsad_edge.training.data import layouts
 from fsad_edge.training.data.sets import DataSet
 
 log = logging.getLogger(__name__)
@@ -19,6 +21,7 @@ T = TypeVar("T")
 Shares = tuple[float, float]  # of validation, and of test
 
 NAMES = ("auto", "official", "subjects", "devices", "blocks", "pr-fsad", "random")
+SHOWN_GROUPS = 8
 OULU = re.compile(r"oulu-([12])()|oulu-([34])\.([1-6])")
 SHARES, PR_FSAD_SHARES, RANDOM_SHARES, SPARED = (
     (0.2, 0.2),
@@ -64,16 +67,20 @@ class Split:
     validation: list[Capture] = field(default_factory=list)
     test: list[Capture] = field(default_factory=list)
     learnt: set[bytes] = field(default_factory=set)  # fingerprints of all but the test part
+    ignored: list[Path] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return (
-            f"split by {', '.join(dict.fromkeys(self.names))}: {len(self.train)} files to train "
-            f"on, {len(self.validation)} to validate on and {len(self.test)} kept for testing"
-        )
+        lines = [f"split by {', '.join(dict.fromkeys(self.names))}"]
+        for part in (TRAIN, VALIDATION, TEST):
+            captures = getattr(self, part)
+            groups = sorted({capture.subject or capture.camera for capture in captures})
+            shown = ", ".join(groups[:SHOWN_GROUPS]) + ", ..." * (len(groups) > SHOWN_GROUPS)
+            lines.append(f"  {part:11}{len(captures):7} files  {shown}")
+        return "\n".join(lines)
 
 
 def split(sets: Sequence[DataSet], protocol: Protocol, dealt_by: str | None = None) -> Split:
-    """Each set is split on its own. No file, and by default no person, may be on two sides.
+    """Each public set is split on its own. No file, and by default no person, may be on two sides.
 
     `dealt_by` names the protocol that has given the captures their parts already.
     """
@@ -81,7 +88,8 @@ def split(sets: Sequence[DataSet], protocol: Protocol, dealt_by: str | None = No
     if unknown := sorted(set(protocol.validate) - cameras):
         raise ValueError(f"expected cameras among {sorted(cameras)} to validate on, got {unknown}")
     whole, files = Split(), {}
-    for data in sets:
+    for data in sets if dealt_by else _joined(sets):
+        whole.ignored += data.ignored
         name, captures = (dealt_by, data.captures) if dealt_by else assigned(data, protocol)
         whole.names.append(name)
         if not shares_people(name, data):
@@ -98,6 +106,21 @@ def split(sets: Sequence[DataSet], protocol: Protocol, dealt_by: str | None = No
     require_both(whole.train, "train on")
     require_both(whole.validation, "validate on")
     return whole
+
+
+def _joined(sets: Sequence[DataSet]) -> list[DataSet]:
+    """A user's own folders may show the same people, so they are split as one."""
+    own = [data for data in sets if not data.layout]
+    if len(own) < 2:
+        return list(sets)
+    parts = [PARTS.get(data.root.resolve().stem.lower(), TRAIN) for data in own]
+    is_split = set(parts) != {TRAIN} or any(c.part for data in own for c in data.captures)
+    captures = {
+        capture.path.absolute(): replace(capture, part=capture.part or part * is_split)
+        for data, part in zip(own, parts, strict=True)
+        for capture in data.captures
+    }
+    return [DataSet(own[0].root, list(captures.values())), *(data for data in sets if data.layout)]
 
 
 def assigned(data: DataSet, protocol: Protocol) -> tuple[str, list[Capture]]:
@@ -173,9 +196,14 @@ def _chosen(data: DataSet, protocol: Protocol) -> str:
     if all(capture.subject for capture in data.captures):
         return "subjects"
     if len({capture.camera for capture in data.captures}) > 1:
+        log.warning(
+            "%s does not name each person, so it is split by camera. Anyone who is on two cameras "
+            "may then be on both sides: put each in a folder inside the class folder",
+            data.root,
+        )
         return "devices"
     log.warning(
-        "%s names no people or cameras, so each folder is cut into blocks. One person may then be "
+        "%s does not name each person, so each folder is cut into blocks. One person may then be "
         "on both sides, which flatters the figures: put each in a folder of their own",
         data.root,
     )

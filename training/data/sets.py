@@ -1,6 +1,7 @@
 """Opening whatever a user calls their data."""
 
 import glob
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,12 +10,17 @@ from fsad_edge.files import MEDIA_SUFFIXES, PICTURE_SUFFIXES, pictures_in
 from fsad_edge.training.data import layouts
 from fsad_edge.training.data.manifest import read_manifest
 
+# Listed so that they are reported as unreadable, and not passed over.
+OTHER_MEDIA = {".h264", ".h265", ".mjpeg", ".mpg", ".mpeg", ".mts", ".ts", ".wmv", ".flv", ".dng"}
+SUFFIXES = MEDIA_SUFFIXES | OTHER_MEDIA
+
 
 @dataclass(frozen=True)
 class DataSet:
     root: Path
     captures: list[Capture]
     layout: str = ""  # the name of a public set, whose own split stands even if it shares people
+    ignored: Sequence[Path] = ()  # files that its layout has no place for
 
     @property
     def name(self) -> str:
@@ -26,9 +32,12 @@ def open_data(source: str | Path) -> DataSet:
     root = Path(source)
     if root.is_file():
         return DataSet(root, read_manifest(root))
-    if root.is_dir() and (known := layouts.recognize(root)):
-        return DataSet(root, known[1], known[0])
-    return DataSet(root, captures_in(root, MEDIA_SUFFIXES))
+    files = list(pictures_in(root, SUFFIXES)) if root.is_dir() else []
+    for name, read in layouts.READERS.items():
+        if captures := read(root, files):
+            used = {capture.path for capture in captures}
+            return DataSet(root, captures, name, [path for path in files if path not in used])
+    return DataSet(root, captures_in(root, SUFFIXES))
 
 
 def list_pictures(source: str) -> list[Path]:

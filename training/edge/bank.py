@@ -1,6 +1,8 @@
 """Examples kept on disk with their teachers' logits, which cost more than learning from them."""
 
 import io
+import logging
+import shutil
 import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -19,6 +21,8 @@ from fsad_edge.training.edge.examples import Material
 from fsad_edge.training.edge.teachers import Teacher
 from fsad_edge.training.run import Run
 from fsad_edge.views import View
+
+log = logging.getLogger(__name__)
 
 TARGETS = "live", "taught", "hints"
 SHARD_SIZE, TEACHING_BATCH = 2000, 16
@@ -65,6 +69,13 @@ def filled_bank(
     folder = run.work / f"examples-{recipe:08x}-{size}"
     shards = [folder / f"{index}.npy" for index in range(-(-count // size))]
     missing = [path for path in shards if not path.exists()]
+    needed = len(missing) * size * sum(3 * _widened(view).size ** 2 for view in views)
+    if needed > shutil.disk_usage(run.work).free:
+        raise OSError(f"{run.work} lacks {needed / 1e9:.1f} GB for examples: lower --examples")
+    if missing:
+        log.info(
+            "writing %.1f GB of examples to %s, to be used again or deleted", needed / 1e9, folder
+        )
     fill = partial(_fill, material, views, teachers, size, run.seed)
     with ProcessPoolExecutor(run.workers or 1, get_context("spawn")) as pool:
         filled = pool.map(fill, missing) if run.workers else map(fill, missing)

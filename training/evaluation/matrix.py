@@ -4,10 +4,9 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fsad_edge import Detector
+from fsad_edge import Detector, seen
 from fsad_edge.captures import TEST
 from fsad_edge.training import models
-from fsad_edge.training.data import seen
 from fsad_edge.training.data.protocols import Protocol, Split, assigned, split
 from fsad_edge.training.data.sets import DataSet
 from fsad_edge.training.evaluation.scoring import score, trials_of
@@ -53,6 +52,9 @@ def hter_matrix(splits: dict[str, Split], recipe: Recipe, run: Run) -> dict[str,
     for name, parts in splits.items():
         if shared := [capture.path for capture, mark in marks.items() if mark in parts.learnt]:
             raise ValueError(f"{shared[0]} is to be tested on, but {name} trains on the same file")
+        tested = (c.subject for other in splits.values() for c in other.test if c.subject)
+        if namesakes := {s for s in tested if seen.of_person("", s) in parts.learnt}:
+            log.warning("%s trains on names that are tested too: %s", name, sorted(namesakes))
     rows = {}
     for index, (name, parts) in enumerate(splits.items()):
         log.info("training on %s", name)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from fsad_edge import seen
 from fsad_edge.captures import TEST, Capture
 from fsad_edge.model_file import Description
-from fsad_edge.training.data import seen
 from fsad_edge.training.data.protocols import Protocol, assigned, limited, shares_people
 from fsad_edge.training.data.sets import DataSet
 
@@ -20,7 +20,7 @@ def select(
 ) -> Selection:
     """The protocol's test part, or by default the data's own, or else all of it.
 
-    Files that the model learnt from are left out, and people that it learnt from are refused.
+    Files and people that the model learnt from are left out.
     """
     name, notes = protocol.name, []
     if name != "auto":
@@ -31,6 +31,11 @@ def select(
         tested = [replace(c, part=TEST) for c in limited(official or data.captures, protocol.limit)]
         captures = assigned(replace(data, captures=tested), replace(protocol, name="official"))[1]
     notes.append("All of the data." if name == "auto" else f"The test part of the {name} split.")
+    if data.ignored:
+        notes.append(
+            f"Left out {len(data.ignored)} files that are not in the layout of {data.layout}, "
+            f"such as {data.ignored[0]}."
+        )
     learnt = seen.unpacked(model.seen)
     if not learnt:
         notes.append("The model does not record what it learnt from, so overlap is not checked.")
@@ -42,13 +47,19 @@ def select(
             f"expected captures to test on in {data.root}, got none. {' '.join(notes)}"
         )
     names = {capture.subject for capture in fresh} - {""}
-    people = sorted(subject for subject in names if seen.of_person(data.layout, subject) in learnt)
+    people = {subject for subject in names if seen.of_person(data.layout, subject) in learnt}
     was_mixed = known and {"random", "blocks"} & set(model.provenance.get("protocols", ()))
-    if people and not (allow_shared or was_mixed or shares_people(name, data)):
-        raise ValueError(
-            f"the model learnt from {len(people)} of the people in {data.root}, such as "
-            f"{people[0]!r}: leave them out, or pass --allow-shared-people"
-        )
-    if people or was_mixed:
+    if was_mixed or (people and (allow_shared or shares_people(name, data))):
         notes.append("People that the model learnt from are tested too: expect worse on strangers.")
+    elif people:
+        strangers = [capture for capture in fresh if capture.subject not in people]
+        if not strangers:
+            raise ValueError(
+                f"the model learnt from all {len(people)} people in {data.root}: test on others, "
+                "or pass --allow-shared-people"
+            )
+        notes.append(
+            f"Left out {len(fresh) - len(strangers)} new files of people that it learnt from."
+        )
+        fresh = strangers
     return Selection(fresh, notes)

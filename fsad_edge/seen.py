@@ -26,6 +26,11 @@ def of_person(layout: str, subject: str) -> bytes:
     return _digest(f"person\0{layout}\0{subject}".encode(errors="surrogatepass"))
 
 
+def with_files(text: str, paths: Iterable[Path]) -> str:
+    """`text` from `packed`, and these files too."""
+    return packed({*unpacked(text), *filter(None, map(of_file, paths))})
+
+
 def packed(fingerprints: Iterable[bytes]) -> str:
     return base64.b64encode(b"".join(sorted(fingerprints))).decode()
 
