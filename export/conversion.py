@@ -18,7 +18,7 @@ from fsad_edge.liveness import LivenessModel
 from fsad_edge.metrics import Trials
 from fsad_edge.runtime import Network
 
-CALIBRATION_FACES, COMPARED_FACES, MIN_FACES = 100, 1000, 10
+CALIBRATION_FACES, COMPARED_FACES, MIN_FACES = 50, 1000, 10
 MAX_MEAN_CHANGE, MAX_HTER_RISE = 0.05, 0.005
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from fsad_edge.export.onnx_file import IR_VERSION, OPSET
@@ -33,7 +34,7 @@ class Graph:
         self, operator: str, operands: Sequence[Any], names: Sequence[str], **attributes: Any
     ) -> list[str]:
         node = f"{operator}.{len(self.proto.node)}"
-        inputs = [self._named(value, f"{node}.in{index}") for index, value in enumerate(operands)]
+        inputs = [self._named(operand) for operand in operands]
         outputs = [name or f"{node}.out{index}" for index, name in enumerate(names)]
         self.proto.node.append(helper.make_node(operator, inputs, outputs, node, **attributes))
         return outputs
@@ -44,10 +45,14 @@ class Graph:
         model.graph.output.append(helper.make_tensor_value_info(output, TensorProto.FLOAT, shape))
         return model
 
-    def _named(self, operand: Any, name: str) -> str:
+    def constant(self, numbers: NDArray[Any]) -> str:
+        """In its own type, where `add` would make it float32 or int64."""
+        name = f"constant.{len(self.proto.initializer)}"
+        self.proto.initializer.append(numpy_helper.from_array(numbers, name))
+        return name
+
+    def _named(self, operand: Any) -> str:
         if isinstance(operand, str):
             return operand
         numbers = np.asarray(operand)
-        numbers = numbers.astype(np.int64 if numbers.dtype.kind == "i" else np.float32)
-        self.proto.initializer.append(numpy_helper.from_array(numbers, name))
-        return name
+        return self.constant(numbers.astype(np.int64 if numbers.dtype.kind == "i" else np.float32))

@@ -2,8 +2,8 @@
 
 import logging
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 import onnx
@@ -13,9 +13,10 @@ from fsad_edge.liveness import Views
 from fsad_edge.model_file import FEATURES
 
 QUANTIZED = ["Conv", "Add", "MaxPool", "Relu"]
+PERCENTILE = 99.99  # clipping the rarest activations leaves finer steps for all the rest
 
 
-def converted(model: onnx.ModelProto, precision: str, faces: Iterable[Views]) -> onnx.ModelProto:
+def converted(model: onnx.ModelProto, precision: str, faces: Sequence[Views]) -> onnx.ModelProto:
     """`faces` set the ranges of INT8's activations."""
     draft = onnx.ModelProto()
     draft.CopyFrom(model)
@@ -78,12 +79,18 @@ def _drop_round_trips(graph: onnx.GraphProto) -> None:
         graph.node.remove(node)
 
 
-def _quantized(model: onnx.ModelProto, kept: list[str], faces: Iterable[Views]) -> onnx.ModelProto:
+def _quantized(model: onnx.ModelProto, kept: list[str], faces: Sequence[Views]) -> onnx.ModelProto:
     """Symmetric, with float biases, as TensorRT needs it."""
     from onnxruntime import quantization
 
     class Faces(quantization.CalibrationDataReader):  # type: ignore[misc]
-        remaining = iter(faces)
+        """One at a time, or the calibrator would keep every activation of them all."""
+
+        def __len__(self) -> int:
+            return len(faces)
+
+        def set_range(self, start_index: int, end_index: int) -> None:
+            self.remaining = iter(faces[start_index:end_index])
 
         def get_next(self) -> Views | None:
             return next(self.remaining, None)
@@ -96,17 +103,23 @@ def _quantized(model: onnx.ModelProto, kept: list[str], faces: Iterable[Views]) 
             op_types_to_quantize=QUANTIZED,
             nodes_to_exclude=kept,
             per_channel=True,
-            reduce_range=True,  # with 7-bit weights, no runtime's sums saturate without VNNI
-            extra_options={"ActivationSymmetric": True, "QuantizeBias": False},
+            calibrate_method=quantization.CalibrationMethod.Percentile,
+            extra_options={
+                "ActivationSymmetric": True,
+                "QuantizeBias": False,
+                "CalibPercentile": PERCENTILE,
+                "CalibStridedMinMax": 1,
+            },
         )
         return onnx.load(out)
 
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """The converters log advice that does not apply, through the root logger."""
+    """The converters log advice that does not apply, and print their progress."""
     logging.disable(logging.WARNING)
     try:
-        yield
+        with redirect_stdout(None):
+            yield
     finally:
         logging.disable(logging.NOTSET)

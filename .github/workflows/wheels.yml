@@ -39,7 +39,7 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           name: sdist
-      - run: python -m pip install "cibuildwheel>=3.1,<4"
+      - run: python -m pip install "cibuildwheel>=4,<5"
       - run: python -m cibuildwheel --output-dir wheelhouse ./*.tar.gz
       - uses: actions/upload-artifact@v4
         with:

@@ -20,8 +20,8 @@ from fsad_edge.views import View
 MIN_FACES, MAX_FACES = 12, 300  # of each class; more would only cost time
 VARIANTS = 5
 BRIGHTNESS, MAX_GAIN = (40, 170), 2.5
-ANCHORING = 3.0  # the weight of keeping other scores as they are, beside the site's labels
-RIDGE = 0.03
+ANCHORING = 1.0  # the weight of keeping other scores as they are, beside the site's labels
+RIDGE = 0.01
 MAX_DRIFT = 0.05  # the share of the site's attacks, or of the anchors', that may come to pass
 
 

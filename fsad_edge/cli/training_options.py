@@ -84,9 +84,11 @@ recipe_options = _all(
         show_default=True,
         help="For resnet18 and densenet121, at most.",
     ),
-    click.option("--steps", type=POSITIVE, help="Batches.  [default: 10,000; for dinov2, 500]"),
     click.option(
-        "--examples", type=POSITIVE, help="For edge: how many to keep.  [default: 8 a step]"
+        "--steps", type=POSITIVE, help="Batches.  [default: 4,000; dinov2 500; finder 10,000]"
+    ),
+    click.option(
+        "--examples", type=POSITIVE, help="For edge: how many to keep.  [default: 16 a step]"
     ),
     click.option(
         "--teacher",

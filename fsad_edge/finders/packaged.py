@@ -10,6 +10,7 @@ from fsad_edge.finders.faces import Face, ThumbnailFinder
 from fsad_edge.frame import Box, Frame
 from fsad_edge.odds import score_of
 
+DLIB_MARGIN = 0.3  # at its own of 0, dlib takes a badge for a face
 MTCNN_POINTS = "left_eye", "right_eye", "nose", "mouth_left", "mouth_right"
 
 
@@ -57,7 +58,7 @@ class Dlib(ThumbnailFinder):
 
     def detect(self, frame: Frame, region: Box, size: tuple[int, int]) -> Iterable[Face]:
         with self._lock:
-            found, margins, _ = self._scanner.run(ops.crop(frame, region, size))
+            found, margins, _ = self._scanner.run(ops.crop(frame, region, size), 0, DLIB_MARGIN)
         return [
             Face((box.left(), box.top(), box.width(), box.height()), None, score_of(margin))
             for box, margin in zip(found, margins, strict=True)

@@ -24,9 +24,11 @@ def with_classifier(features: onnx.ModelProto, classifier: Classifier) -> onnx.M
         near = (
             graph.add("Gather", distances, svm.support_, axis=1) if "knn" in members else distances
         )
-        kernel = graph.add("Exp", graph.add("Mul", near, -float(svm.gamma)))
-        margin = graph.add("Gemm", kernel, SVM_SLOPE * svm.dual_coef_.T, SVM_SLOPE * svm.intercept_)
-        opinions.append(graph.add("Sigmoid", margin))
+        # In float32, the paper's C of 1000 gives sums that cancel down to their fourth digit.
+        exponents = graph.add("Cast", graph.add("Mul", near, -svm.gamma), to=TensorProto.DOUBLE)
+        line = (graph.constant(SVM_SLOPE * part) for part in (svm.dual_coef_.T, svm.intercept_))
+        margin = graph.add("Gemm", graph.add("Exp", exponents), *line)
+        opinions.append(graph.add("Sigmoid", graph.add("Cast", margin, to=TensorProto.FLOAT)))
     if knn := members.get("knn"):
         _, nearest = graph.add_many("TopK", [distances, [knn.n_neighbors]], ["", ""], largest=0)
         opinions.append(graph.add("ReduceMean", graph.add("Gather", train.live, nearest), axes=[1]))

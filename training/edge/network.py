@@ -1,5 +1,7 @@
 """The edge network: one branch reads the face's surroundings, another its skin."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -10,14 +12,13 @@ from fsad_edge.views import View
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 VIEWS = (View("context", 2.7, 96, taps=2), View("face", 0.9, 64, taps=2))
-# Beside teachers, the weight of the logit learnt from labels, which carries least to new cameras.
-LABELS_SAY = 0.25
+SKIN_SAY = 2.0  # the weight of the skin's logit, which is all there is when no edge shows
 
 
 class EdgeNetwork(nn.Module):
     def __init__(self, pretrained: str | None, teachers: int, hints: int) -> None:
         super().__init__()
-        self.context, self.face = _branch(pretrained, blocks=6), _branch(pretrained, blocks=4)
+        self.context, self.face = _branch(pretrained, blocks=6), _branch(pretrained, blocks=2)
         if pretrained != "none":
             # Edges need no new first layers, and their gradients are a quarter of a step's time.
             self.context[:4].requires_grad_(False)
@@ -40,28 +41,45 @@ class EdgeNetwork(nn.Module):
 
 
 class EdgeScorer(Scorer):
-    """The last layer sums the logits of the labels, the teachers and the skin.
+    """The last layer sums the skin's logit, the foreign teachers' mean, and the network's own.
 
-    It sees the context's features too, at first with no weight: they tell more of a site.
+    Its own is that of the teachers that learnt these same labels, or with none, of the labels.
+    It takes any face with no edge around it for live, so beside foreign teachers it can only
+    speak against one. The last layer sees the context too, at first with no weight: that tells
+    more of a site.
     """
 
     views = VIEWS
 
-    def __init__(self, network: EdgeNetwork) -> None:
+    def __init__(self, network: EdgeNetwork, is_foreign: Sequence[bool]) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.only_against = network, any(is_foreign)
         joint, skin = network.joint_head[-1], network.face_head
         assert isinstance(joint, nn.Linear) and skin.bias is not None
-        teachers = joint.out_features - 1
-        says = torch.tensor([LABELS_SAY, *[1 / teachers] * teachers] if teachers else [1.0])
-        weights = says @ joint.weight, torch.zeros(2 * 128), skin.weight.flatten()
-        self.last = nn.Linear(4 * 128, 1)
-        self.last.weight.data = torch.cat(weights).detach()[None]
-        self.last.bias.data = (says @ joint.bias + skin.bias).detach()
+        foreign = torch.tensor([False, *is_foreign]).float()
+        own = torch.tensor([all(is_foreign), *(not each for each in is_foreign)]).float()
+        foreign, own = foreign / foreign.sum().clamp(min=1), own / own.sum()
+        self.own = _linear([own @ joint.weight], own @ joint.bias)
+        self.last = _linear(
+            [
+                foreign @ joint.weight,
+                torch.zeros(2 * 128),
+                SKIN_SAY * skin.weight.flatten(),
+                torch.ones(1),
+            ],
+            foreign @ joint.bias + SKIN_SAY * skin.bias[0],
+        )
 
     def features(self, *views: Tensor) -> Tensor:
         pooled = self.network.pooled(*views)[0]
-        return torch.cat([self.network.joint_head[:-1](pooled), pooled], 1)
+        own = self.own(hidden := self.network.joint_head[:-1](pooled))
+        return torch.cat([hidden, pooled, own.clamp(max=0) if self.only_against else own], 1)
+
+
+def _linear(weights: list[Tensor], bias: Tensor) -> nn.Linear:
+    layer = nn.Linear(sum(map(len, weights)), 1)
+    layer.weight.data, layer.bias.data = torch.cat(weights).detach()[None], bias.detach()[None]
+    return layer
 
 
 def losses(network: EdgeNetwork, batch: Batch) -> dict[str, Tensor]:

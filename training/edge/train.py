@@ -20,14 +20,14 @@ from fsad_edge.training.edge.bank import filled_bank
 from fsad_edge.training.edge.examples import FACE_PIXELS, Material, Sources
 from fsad_edge.training.fitting import Schedule, fit, leave_to_first_process
 from fsad_edge.training.layers import Scorer
-from fsad_edge.training.models import Trained
+from fsad_edge.training.models import TRAINERS, Trained
 from fsad_edge.training.run import Recipe, Run
 from fsad_edge.training.sampling import shuffled
 
 BATCH_SIZE = 32
-STEPS = {"edge": 10_000, "dinov2": 500}
+STEPS = {"edge": 4000, "dinov2": 500}  # for longer, edge learns the training cameras by heart
 POOL_SIZE = 1024
-USES = 4  # of each example, by default
+USES = 2  # of each example, by default
 CALIBRATION_EXAMPLES, ANCHORS = 4000, 800
 
 
@@ -78,10 +78,11 @@ def materials(split: Split, search: FaceSearch, recipe: Recipe) -> tuple[Materia
 
 
 def _fit_edge(material: Material, steps: int, recipe: Recipe, run: Run) -> Scorer:
+    is_foreign = [LivenessModel(t).description.name not in TRAINERS for t in recipe.teachers]
     count = recipe.examples or steps * BATCH_SIZE // USES
     bank = filled_bank(material, network.VIEWS, recipe.teachers, count, run)
     student = network.EdgeNetwork(run.pretrained, len(recipe.teachers), bank.hints)
-    schedule = Schedule(steps, BATCH_SIZE, 2e-3, average=True)
+    schedule = Schedule(steps, BATCH_SIZE, 1e-3, average=True)
     fit(
         student,
         network.losses,
@@ -91,7 +92,7 @@ def _fit_edge(material: Material, steps: int, recipe: Recipe, run: Run) -> Score
         name="edge",
         recipe=(bank, run.pretrained),
     )
-    return network.EdgeScorer(student).eval()
+    return network.EdgeScorer(student, is_foreign).eval()
 
 
 def _fit_teacher(material: Material, steps: int, recipe: Recipe, run: Run) -> Scorer:

@@ -33,10 +33,9 @@ def splits_by_device(sets: Sequence[DataSet], protocol: Protocol) -> dict[str, S
         name, captures = assigned(data, whole)
         for camera in sorted({capture.camera for capture in captures}):
             own = replace(data, captures=[c for c in captures if c.camera == camera])
+            label = camera if len(sets) == 1 or camera == data.name else f"{data.name}/{camera}"
             try:
-                splits[f"{data.name}/{camera}" if len(sets) > 1 else camera] = split(
-                    [own], protocol, dealt_by=name
-                )
+                splits[label] = split([own], protocol, dealt_by=name)
             except ValueError as error:
                 log.warning("left out %s: %s", camera, error)
     return splits
