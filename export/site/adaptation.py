@@ -20,8 +20,9 @@ from fsad_edge.views import View
 MIN_FACES, MAX_FACES = 12, 300  # of each class; more would only cost time
 VARIANTS = 5
 BRIGHTNESS, MAX_GAIN = (40, 170), 2.5
-ANCHORING = 1.0  # the weight of keeping other scores as they are, beside the site's labels
+ANCHORING = 0.3  # the weight of keeping other scores as they are, beside the site's labels
 RIDGE = 0.01
+LIVE_ENOUGH = 0.85  # where the threshold is 0.5
 MAX_DRIFT = 0.05  # the share of the site's attacks, or of the anchors', that may come to pass
 
 
@@ -130,7 +131,9 @@ def _refitted(layer: LastLayer, live: Numbers, attacks: Numbers, bar: float) -> 
     features = np.vstack(groups)
     logits = features @ layer.weights - bar
     targets = _sigmoid(logits)
-    targets[: len(live)], targets[len(live) : len(live) + len(attacks)] = 1, 0
+    # A live face need only pass with room to spare: pushing it further would lift attacks too.
+    targets[: len(live)] = np.maximum(targets[: len(live)], LIVE_ENOUGH)
+    targets[len(live) : len(live) + len(attacks)] = 0
     shares = np.concatenate(
         [np.full(len(g), w / len(g)) for g, w in zip(groups, (0.5, 0.5, ANCHORING), strict=True)]
     )
