@@ -6,21 +6,25 @@ The run time has no ONNX library, so this walks the protocol buffer's few fields
 from collections.abc import Iterator
 
 DOMAINS = (b"", b"ai.onnx", b"ai.onnx.ml")
+NEVER_GROW, MEASURING = {b"Constant", b"DequantizeLinear"}, {b"Shape", b"Size"}
 MAX_FIELDS = 2_000_000  # DenseNet-121 has 30,000
 # The field numbers of onnx.proto
 GRAPH, FUNCTIONS = 7, 25
-NODE, INITIALIZER, SPARSE_INITIALIZER = 1, 5, 15
-ATTRIBUTE, DOMAIN = 5, 7
+NODE, INITIALIZER, GRAPH_INPUT, SPARSE_INITIALIZER = 1, 5, 11, 15
+INPUT, OUTPUT, OPERATOR, ATTRIBUTE, DOMAIN = 1, 2, 4, 5, 7
 TENSORS, SUBGRAPHS, SPARSE_TENSORS = (5, 10), (6, 11), (22, 23)
-DIMS, EXTERNAL_DATA, DATA_LOCATION = 1, 13, 14
+VALUE_NAME, DIMS, TENSOR_NAME, EXTERNAL_DATA, DATA_LOCATION = 1, 1, 8, 13, 14
 
 
 class Refused(ValueError):
     """The graph is well formed, but uses something that the SDK does not run."""
 
 
-def check_graph(data: bytes) -> None:
-    """Raise `Refused`, or another `ValueError` for bytes that are no protocol buffer."""
+def check_graph(data: bytes) -> bool:
+    """Raise `Refused`, or another `ValueError` for bytes that are no protocol buffer.
+
+    Tell whether it is safe to fold the graph's constants, because no node computes on them alone.
+    """
     walk = _Walk()
     for number, graph in walk.fields(memoryview(data)):
         _refuse(number == FUNCTIONS, "functions")
@@ -30,6 +34,15 @@ def check_graph(data: bytes) -> None:
                 walk.tensor(entry)
             elif part == NODE:
                 walk.node(entry)
+            elif part == GRAPH_INPUT:
+                walk.inputs.update(bytes(v) for n, v in walk.fields(entry) if n == VALUE_NAME)
+    variables = walk.inputs - walk.weights
+    for operators, inputs, outputs in walk.nodes:
+        is_variable = not inputs.isdisjoint(variables)
+        if operators & MEASURING or not (is_variable or operators <= NEVER_GROW):
+            return False
+        variables.update(outputs - {b""} if is_variable else ())
+    return True
 
 
 def _refuse(is_present: bool, what: str) -> None:
@@ -40,9 +53,16 @@ def _refuse(is_present: bool, what: str) -> None:
 class _Walk:
     def __init__(self) -> None:
         self._fields_left = MAX_FIELDS
+        self.inputs: set[bytes] = set()
+        self.weights: set[bytes] = {b""}
+        self.nodes: list[list[set[bytes]]] = []
 
     def node(self, node: memoryview) -> None:
+        names: dict[int, set[bytes]] = {OPERATOR: set(), INPUT: set(), OUTPUT: set()}
+        self.nodes.append(list(names.values()))
         for number, value in self.fields(node):
+            if number in names:
+                names[number].add(bytes(value))
             _refuse(number == DOMAIN and value not in DOMAINS, "custom operators")
             for kind, entry in self.fields(value) if number == ATTRIBUTE else ():
                 _refuse(kind in SUBGRAPHS, "loops or branches")
@@ -55,6 +75,8 @@ class _Walk:
         for number, value in self.fields(tensor):
             is_external = number == EXTERNAL_DATA or (number == DATA_LOCATION and any(value))
             _refuse(is_external, "weights in other files")
+            if number == TENSOR_NAME:
+                self.weights.add(bytes(value))
             position = 0
             while number == DIMS and position < len(value):
                 side, position = _varint(value, position)

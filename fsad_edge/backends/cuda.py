@@ -1,5 +1,8 @@
 """Running ONNX graphs on ONNX Runtime's CUDA provider."""
 
+import sys
+from contextlib import redirect_stdout
+
 from fsad_edge.runtime import DeviceError, Network, open_session
 
 import onnxruntime  # isort: skip  # after the module that turns its telemetry off
@@ -19,7 +22,8 @@ class CudaNetwork(Network):
         super().__init__(graph, name, threads)
         fix = "install NVIDIA's driver, and the CUDA and cuDNN that this onnxruntime-gpu needs"
         try:
-            onnxruntime.preload_dlls()  # finds the CUDA and cuDNN that pip installed
+            with redirect_stdout(sys.stderr):  # its complaints would land among JSON lines
+                onnxruntime.preload_dlls()  # finds the CUDA and cuDNN that pip installed
             self._session = open_session(graph, threads, (PROVIDER, OPTIONS))
         except Exception as error:  # the runtime's errors share no narrower base
             raise DeviceError(f'device="cuda" cannot start ({error}): {fix}') from error

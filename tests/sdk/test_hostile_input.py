@@ -15,6 +15,8 @@ from PIL import Image
 from fsad_edge import Detector, ModelError, model_file
 from fsad_edge.export.graphs import Graph
 from fsad_edge.export.onnx_file import model_bytes
+from fsad_edge.graph_check import check_graph
+from fsad_edge.liveness import DEFAULT_MODEL
 from fsad_edge.views import View
 from samples import PORTRAIT, head, mean_graph, write_mean_model
 
@@ -132,6 +134,17 @@ def test_graphs_with_no_bounds_are_refused(tmp_path, change, message):
     change(model := mean_graph())
     with pytest.raises(ModelError, match=message):
         Detector(unchecked(tmp_path / "m.onnx", model))
+
+
+def test_constants_are_folded_only_where_no_node_computes_on_them():
+    def is_foldable(*node):
+        graph = Graph(mean_graph())
+        return check_graph(graph.model(graph.add(*node), []).SerializeToString())
+
+    assert check_graph(DEFAULT_MODEL.read_bytes())
+    assert is_foldable("Add", "mean", 1.0)
+    assert not is_foldable("Add", "scale", 1.0)
+    assert not is_foldable("Shape", "mean")
 
 
 def test_an_honest_graph_written_the_same_way_loads(tmp_path):
