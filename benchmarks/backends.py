@@ -20,7 +20,7 @@ from fsad_edge.training.data.protocols import evenly
 from reference import Array, Reference
 from speed import milliseconds
 
-FRAMES, ROUNDS, SECONDS = 24, 3, 1.5
+FRAMES, ROUNDS, PAIRED_ROUNDS, SECONDS = 24, 5, 15, 0.5
 
 
 @cache
@@ -36,11 +36,16 @@ def checks_per_second(model: Path, frames: Sequence[Array], _: int) -> float:
     return count / (time.perf_counter() - start)
 
 
+def warm_milliseconds(check: Callable[[Any], object], frames: Sequence[Array]) -> float:
+    """The last contestant has emptied the caches. A slow one sees fewer of the frames."""
+    return milliseconds(check, frames if milliseconds(check, frames[:3]) < 10 else frames[::6])
+
+
 def gains_of_two(model: Path, frames: Sequence[Array]) -> str:
     """Two processes share no GIL, so they show what the machine's second core can give."""
     work, rates = partial(checks_per_second, model, frames), []
     work(0)
-    for _ in range(ROUNDS):
+    for _ in range(PAIRED_ROUNDS):
         pools: list[Executor] = [
             ThreadPoolExecutor(2),
             ProcessPoolExecutor(2, multiprocessing.get_context("fork")),
@@ -49,8 +54,8 @@ def gains_of_two(model: Path, frames: Sequence[Array]) -> str:
         for pool in pools:
             with pool:
                 rates[-1].append(sum(pool.map(work, range(2))))
-    one, threads, processes = np.median(rates, axis=0)
-    return f"{model.stem}: two threads {threads / one:.2f}x, two processes {processes / one:.2f}x"
+    _, threads, processes = np.median([np.divide(each, each[0]) for each in rates], axis=0)
+    return f"{model.stem}: two threads {threads:.2f}x, two processes {processes:.2f}x"
 
 
 @click.command(help=__doc__)
@@ -86,9 +91,7 @@ def main(data: Path, peers: Path, models: Sequence[Path], two: Sequence[Path]) -
             *(Detector(model, device=device).check for device in ("cpu", "openvino")),
             *rivals,
         ]
-        rounds = [
-            [milliseconds(check, frames[r::ROUNDS]) for check in checks] for r in range(ROUNDS)
-        ]
+        rounds = [[warm_milliseconds(check, frames) for check in checks] for _ in range(ROUNDS)]
         *ours, theirs, plain = np.median(rounds, axis=0)
         every_round += rounds
         print(

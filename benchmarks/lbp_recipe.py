@@ -28,7 +28,7 @@ from fsad_edge.training.data.protocols import Protocol, evenly, split
 from fsad_edge.training.data.sets import open_data
 from speed import milliseconds
 
-BINS, CHECKS = 59, 100
+BINS, CHECKS = 59, 50
 FINDER_SIDES = 640, 320, 160  # as most people run it, down to the least that finds these faces
 TRAIN = """
 import sys
@@ -119,7 +119,8 @@ def main(data: Path, yunet: Path, files: int) -> None:
         usual.train(parts.train, parts.validation)
         took = imports + time.perf_counter() - start
         found = [frame for frame in frames if usual.features(frame) is not None]
-        theirs, ours = (milliseconds(check, found) for check in (usual.check, detector.check))
+        checks = usual.check, detector.check
+        theirs, ours = np.median([[milliseconds(c, found) for c in checks] for _ in range(5)], 0)
         print(
             f"| {side} px | {took:.1f} | {seconds:.1f} | {took / seconds:.1f}x "
             f"| {theirs:.1f} | {ours:.2f} | {theirs / ours:.0f}x |"
