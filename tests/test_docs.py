@@ -35,7 +35,7 @@ OUTCOMES = {
 }
 
 
-@pytest.mark.parametrize("page", filter(snippets, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(snippets, PAGES)], ids=lambda page: page.name)
 def test_snippets_do_what_they_say(page, tmp_path, monkeypatch, capsys, detector, portrait):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
