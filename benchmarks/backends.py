@@ -82,7 +82,7 @@ def main(data: Path, peers: Path, models: Sequence[Path], two: Sequence[Path]) -
         torch.inference_mode()(lambda _: eager(face)),
     ]
     print(
-        "| Model | MB | ONNX Runtime, ms | OpenVINO, ms | Best, against the reference | Against eager |"
+        "| Model | MB | ONNX Runtime, ms | OpenVINO, ms | Against the reference | Against eager |"
     )
     print("|" + " --- |" * 6)
     every_round = []

@@ -21,7 +21,7 @@ def trace(
     with warnings.catch_warnings():
         # The newer exporter starts at opset 18, which TensorRT 8.6 cannot read.
         warnings.simplefilter("ignore", DeprecationWarning)
-        warnings.simplefilter("ignore", torch.jit.TracerWarning)  # of timm's checks on fixed sizes
+        warnings.filterwarnings("ignore", "Converting a tensor")  # timm's checks on fixed sizes
         torch.onnx.export(
             network.cpu().eval(),
             tuple(torch.zeros(1, 3, side, side) for side in inputs.values()),
