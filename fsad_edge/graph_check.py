@@ -107,6 +107,8 @@ class _Walk:
 
 
 def _varint(message: memoryview, start: int) -> tuple[int, int]:
+    if start < len(message) and message[start] < 128:  # nearly all, and this is part of start-up
+        return message[start], start + 1
     value = 0
     for index, byte in enumerate(message[start : start + 10]):
         value |= (byte & 127) << 7 * index

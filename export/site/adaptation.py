@@ -20,8 +20,8 @@ from fsad_edge.views import View
 MIN_FACES, MAX_FACES = 12, 300  # of each class; more would only cost time
 VARIANTS = 5
 BRIGHTNESS, MAX_GAIN = (40, 170), 2.5
-ANCHORING = 0.3  # the weight of keeping other scores as they are, beside the site's labels
-RIDGE = 0.01
+ANCHORING = 0.1  # the weight of keeping other scores as they are, beside the site's labels
+RIDGE = 0.003
 LIVE_ENOUGH = 0.85  # where the threshold is 0.5
 MAX_DRIFT = 0.05  # the share of the site's attacks, or of the anchors', that may come to pass
 

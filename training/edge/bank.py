@@ -30,6 +30,8 @@ SHARD_SIZE, TEACHING_BATCH = 2000, 16
 # which also teaches the network to hold its score steady.
 MARGIN = 5  # pixels on each side
 GAINS = 0.75, 1.33
+# A cheap camera in dim light gives a face the haze and grain of a print, so some uses add both.
+MURKY, HAZE, HAZE_LEVEL, GRAIN = 0.25, 0.25, 140, 6
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,15 @@ class Bank:
         example = {name: np.array(stored[name]) for name in TARGETS}
         left, top = random.integers(2 * MARGIN + 1, size=2)
         direction, gain = random.choice((-1, 1)), np.float32(log_uniform(random, *GAINS))
+        haze, grain = (random.random(2) * (HAZE, GRAIN) * (random.random() < MURKY)).tolist()
         for view in self.views:
             levels = stored[view.name][:, top : top + view.size, left : left + view.size]
-            example[view.name] = np.minimum(levels[..., ::direction] * gain, 255)
+            levels = levels[..., ::direction] * (gain * (1 - haze)) + haze * HAZE_LEVEL
+            if grain:
+                chroma = random.standard_normal(levels.shape, np.float32)
+                luma = random.standard_normal(levels.shape[1:], np.float32)
+                levels += grain * (0.6 * chroma + 0.8 * luma)
+            example[view.name] = levels.clip(0, 255).astype(np.float32)
         return example
 
 
