@@ -8,6 +8,8 @@ from fsad_edge.frame import Frame
 from fsad_edge.runtime import Tensor
 
 SEARCH_EVERY = 10  # frames
+# No verdict of live hangs on a newcomer beside faces that fail, so that search can wait a little.
+RELAXED_EVERY = 3
 GRID = 32
 CHANGED = 16.0  # levels
 
@@ -22,12 +24,14 @@ class Follower:
         self._unsearched_frames = 0
         self._at_least = 0.0
 
-    def find(self, frame: Frame, at_least: float) -> list[Face]:
-        """As `FaceFinder.find` does."""
+    def find(self, frame: Frame, at_least: float, is_wary: bool) -> list[Face]:
+        """As `FaceFinder.find` does. Be wary while any face passes."""
         scene = ops.crop_tensor(frame, None, (GRID, GRID), "gray", taps=2)[0]
         self._unsearched_frames += 1
         is_due = self._unsearched_frames >= SEARCH_EVERY or at_least < self._at_least
-        faces = [] if is_due or self._may_show_newcomer(frame, scene) else self._followed(frame)
+        if not is_due and (is_wary or self._unsearched_frames >= RELAXED_EVERY):
+            is_due = self._may_show_newcomer(frame, scene)
+        faces = [] if is_due else self._followed(frame)
         if not faces:
             faces = self._finder.find(frame, at_least)
             self._searched, self._unsearched_frames, self._at_least = scene, 0, at_least

@@ -63,7 +63,7 @@ class Stream:
     def check(self, frame: Picture, time: float | None = None) -> Result:
         """Judge the largest face. `time` is the frame's, in seconds; by default, now."""
         frame = self._take(frame, time)
-        faces = comparable(self._follower.find(frame, RIVAL_WIDTH))
+        faces = comparable(self._find(frame, RIVAL_WIDTH))
         results, sharpness = self._judged(frame, faces)
         results[:1] = [self._judge.foremost(frame, iter(results))]
         return (self._fuse(frame, faces, results, sharpness) or results)[0]
@@ -71,8 +71,12 @@ class Stream:
     def check_all(self, frame: Picture, time: float | None = None) -> list[Result]:
         """Judge every face on its own, largest first."""
         frame = self._take(frame, time)
-        faces = self._follower.find(frame, 0)
+        faces = self._find(frame, 0)
         return self._fuse(frame, faces, *self._judged(frame, faces))
+
+    def _find(self, frame: Frame, at_least: float) -> list[Face]:
+        is_wary = any(visitor.track.is_passing for visitor in self._visitors)
+        return self._follower.find(frame, at_least, is_wary)
 
     def _judged(self, frame: Frame, faces: Sequence[Face]) -> tuple[list[Result], float]:
         """Each face's own result, and the sharpness of the first."""

@@ -22,6 +22,11 @@ class Track:
         self._good_frames = 0
         self._is_live = False
 
+    @property
+    def is_passing(self) -> bool:
+        """Whether it is live, or on its way there."""
+        return self._good_frames > 0
+
     def fuse(self, result: Result, is_new: bool) -> Result:
         """The verdict so far, given this frame's own. A repeated picture is no new evidence."""
         if not result.is_live:

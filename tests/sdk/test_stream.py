@@ -119,6 +119,22 @@ def test_a_photo_beside_the_face_is_seen_on_its_first_frame(stream):
     assert result.reasons == (Reason.SPOOF_NEARBY,)
 
 
+def test_a_visitor_beside_a_poster_waits_two_frames_at_most(judge):
+    stream, poster = judge.stream(), head(1.0) // 2
+    scene = side_by_side(poster, head(1.5))
+    empty = scene.copy()
+    empty[:, scene.shape[1] // 2 :] = scene[0, 0]
+    assert play(stream, empty, 1)[0].verdict is Verdict.SPOOF
+    assert play(stream, scene, 3)[-1].reasons == (Reason.GATHERING,)
+
+
+def test_a_face_that_starts_to_pass_cannot_hide_a_photo_beside_it(judge):
+    stream = judge.stream()
+    play(stream, PHOTO, 1)
+    results = play(stream, side_by_side(head(1.5), head(1.25) // 2), 8)
+    assert not any(results) and results[1].reasons == (Reason.SPOOF_NEARBY,)
+
+
 def test_each_face_has_its_own_evidence(judge):
     stream, scene = judge.stream(), side_by_side(head(1.5), head(0.8) // 2)
     results = [stream.check_all(frame, time=0) for frame in filmed(scene, 5)][-1]
