@@ -110,9 +110,14 @@ class Video:
                     self._warn("is truncated or damaged")
                 elif packet.size:
                     stamp = packet.dts if packet.pts is None else packet.pts
-                    yield float((stamp or 0) * (packet.time_base or 0)), packet
+                    yield self._seconds(stamp, packet), packet
         except av.FFmpegError as error:
             self._warn(f"cannot be read to its end ({error.strerror})")
+
+    def _seconds(self, ticks: int | None, packet: "av.Packet[Any]") -> float:
+        """In whole numbers and one division: a Fraction's arithmetic costs more than demuxing."""
+        unit = packet.time_base
+        return ticks * unit.numerator / unit.denominator if ticks and unit else 0.0
 
     def _keyframe_before(self, time: float) -> float:
         self._seek(time)
@@ -127,8 +132,7 @@ class Video:
             self._seek(time)
             end = end_of_any = -math.inf
             for stamp, packet in self._packets():
-                length = float((packet.duration or 0) * (packet.time_base or 0))
-                end_of_any = max(end_of_any, stamp + length)
+                end_of_any = max(end_of_any, stamp + self._seconds(packet.duration, packet))
                 if packet.stream_index == self._stream.index:
                     end = max(end, stamp + self._tick)
             if end > -math.inf:
