@@ -1,6 +1,10 @@
 """Between scores and logits."""
 
 import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 
 def logit_of(score: float) -> float:
@@ -10,3 +14,8 @@ def logit_of(score: float) -> float:
 
 def score_of(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def scores_of(logits: NDArray[Any]) -> NDArray[Any]:
+    scores: NDArray[Any] = 0.5 + 0.5 * np.tanh(logits / 2)
+    return scores

@@ -12,7 +12,7 @@ from fsad_edge.metrics import Trials
 from fsad_edge.training import scorers
 from fsad_edge.training.arrays import Example, Random
 from fsad_edge.training.data.faces import FaceSearch, Sample
-from fsad_edge.training.data.protocols import Split, evenly, require_both
+from fsad_edge.training.data.protocols import Split, evenly
 from fsad_edge.training.fitting import Batch, Schedule, Stopping, fit, leave_to_first_process
 from fsad_edge.training.layers import Levels, Scorer, backbone, label_loss
 from fsad_edge.training.models import Trained
@@ -45,10 +45,7 @@ def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained
 
 
 def fitted(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> tuple[Trained, Scorer]:
-    samples, held = search.samples(split.train), search.samples(split.validation)
-    search.report()
-    require_both([sample.capture for sample in samples], "train on")
-    require_both([sample.capture for sample in held], "validate on")
+    samples, held = ([s for s, _ in part] for part in search.parts(split.train, split.validation))
     torch.manual_seed(run.seed)
     network = PlainNetwork(recipe.model, recipe.size, run.pretrained)
     batch_size = min(BATCH_SIZE, len(samples))

@@ -14,7 +14,7 @@ from fsad_edge.export.last_layer import LastLayer, Numbers
 from fsad_edge.export.onnx_file import write_model
 from fsad_edge.export.site.faces import ScoredFace, scored_faces, thinned
 from fsad_edge.files import is_video
-from fsad_edge.odds import logit_of
+from fsad_edge.odds import logit_of, scores_of
 from fsad_edge.views import View
 
 MIN_FACES, MAX_FACES = 12, 300  # of each class; more would only cost time
@@ -130,7 +130,7 @@ def _refitted(layer: LastLayer, live: Numbers, attacks: Numbers, bar: float) -> 
     groups = live, attacks, layer.anchors
     features = np.vstack(groups)
     logits = features @ layer.weights - bar
-    targets = _sigmoid(logits)
+    targets = scores_of(logits)
     # A live face need only pass with room to spare: pushing it further would lift attacks too.
     targets[: len(live)] = np.maximum(targets[: len(live)], LIVE_ENOUGH)
     targets[len(live) : len(live) + len(attacks)] = 0
@@ -146,13 +146,9 @@ def _refitted(layer: LastLayer, live: Numbers, attacks: Numbers, bar: float) -> 
 
     change = np.zeros_like(layer.weights)
     for _ in range(8):
-        scores = _sigmoid(logits + features @ change)
+        scores = scores_of(logits + features @ change)
         slope = features.T @ (shares * (scores - targets)) + ridge * change
         curvature = (features.T * (shares * scores * (1 - scores))) @ features + np.diag(ridge)
         step = np.linalg.solve(curvature, slope)
         change = min((change - step / 2**halvings for halvings in range(6)), key=loss)
     return layer.weights + change
-
-
-def _sigmoid(logits: Numbers) -> Numbers:
-    return 0.5 + 0.5 * np.tanh(logits / 2)

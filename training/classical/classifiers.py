@@ -9,6 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from fsad_edge.odds import scores_of
 from fsad_edge.training.arrays import Floats
 
 MEMBERS = ("svm", "knn", "tree")
@@ -65,7 +66,7 @@ class Classifier:
         scaled = self._scaled(features)
         return np.column_stack(
             [
-                0.5 + 0.5 * np.tanh(SVM_SLOPE * estimator.decision_function(scaled) / 2)
+                scores_of(SVM_SLOPE * estimator.decision_function(scaled))
                 if member == "svm"
                 else estimator.predict_proba(scaled)[:, 1]
                 for member, estimator in self.members.items()

@@ -12,7 +12,7 @@ from fsad_edge.training.classical.features import Features, features_for
 from fsad_edge.training.classical.to_graph import with_classifier
 from fsad_edge.training.data.faces import FaceSearch, Measure
 from fsad_edge.training.data.frames import count_frames
-from fsad_edge.training.data.protocols import Split, limited, require_both
+from fsad_edge.training.data.protocols import Split, limited
 from fsad_edge.training.models import Trained
 from fsad_edge.training.run import Recipe, Run
 
@@ -29,14 +29,10 @@ def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained
 
 def measured_parts(split: Split, search: FaceSearch, measure: Measure) -> list[Labelled]:
     """The training faces, then the validation faces."""
-    uses = {"train on": split.train, "validate on": split.validation}
-    parts = {use: list(search.measured(_thinned(part), measure)) for use, part in uses.items()}
-    search.report()
-    for use, part in parts.items():
-        require_both([sample.capture for sample, _ in part], use)
+    parts = search.parts(_thinned(split.train), _thinned(split.validation), measure)
     return [
         Labelled(np.array([row for _, row in part]), np.array([s.capture.live for s, _ in part]))
-        for part in parts.values()
+        for part in parts
     ]
 
 

@@ -23,6 +23,7 @@ from fsad_edge.runtime import ModelError
 from fsad_edge.training.arrays import Floats
 from fsad_edge.training.data.cache import FileCache
 from fsad_edge.training.data.frames import frame_at, frames_of
+from fsad_edge.training.data.protocols import require_both
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +64,19 @@ class FaceSearch:
     def samples(self, captures: Sequence[Capture]) -> list[Sample]:
         return [sample for sample, _ in self.measured(captures, None)]
 
+    def parts(
+        self,
+        train: Sequence[Capture],
+        validation: Sequence[Capture],
+        measure: Measure | None = None,
+    ) -> list[list[tuple[Sample, Floats]]]:
+        """The faces of each, which must show both classes. It reports all left out so far."""
+        parts = [list(self.measured(captures, measure)) for captures in (train, validation)]
+        self._report()
+        for part, use in zip(parts, ("train on", "validate on"), strict=True):
+            require_both([sample.capture for sample, _ in part], use)
+        return parts
+
     def measured(
         self, captures: Sequence[Capture], measure: Measure | None
     ) -> Iterator[tuple[Sample, Floats]]:
@@ -83,7 +97,7 @@ class FaceSearch:
                     yield from self._results(job)
                 bar.update(len(jobs))
 
-    def report(self) -> None:
+    def _report(self) -> None:
         listing = self._work / "left-out.txt"
         lines = (f"{path}\t{reason}\n" for path, reason in self.left_out.items())
         write_atomically(listing, os.fsencode("".join(lines)))

@@ -9,6 +9,7 @@ import numpy as np
 
 from fsad_edge.export.last_layer import LastLayer
 from fsad_edge.liveness import LivenessModel
+from fsad_edge.odds import scores_of
 from fsad_edge.runtime import ModelError, Network
 from fsad_edge.training.arrays import Example, Floats
 
@@ -40,7 +41,7 @@ class Teacher:
         hints: Floats = output[:, :0]
         if self._layer:
             logits = output @ self._layer.weights[:-1, None] + self._layer.weights[-1]
-            scores, hints = 0.5 + 0.5 * np.tanh(logits / 2), (output - self._center) @ self._axes
+            scores, hints = scores_of(logits), (output - self._center) @ self._axes
         return np.log((scores + LEAST_DOUBT) / (1 - scores + LEAST_DOUBT)), hints
 
 

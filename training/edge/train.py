@@ -13,7 +13,7 @@ from fsad_edge.liveness import LivenessModel
 from fsad_edge.metrics import Trials
 from fsad_edge.training import scorers
 from fsad_edge.training.data.faces import FaceSearch, Sample
-from fsad_edge.training.data.protocols import Split, require_both
+from fsad_edge.training.data.protocols import Split
 from fsad_edge.training.data.sets import list_pictures
 from fsad_edge.training.edge import calibration, network, teacher_network
 from fsad_edge.training.edge.bank import filled_bank
@@ -66,11 +66,8 @@ def materials(split: Split, search: FaceSearch, recipe: Recipe) -> tuple[Materia
     """To train on, and to validate on."""
     pictures = [list_pictures(source) for source in recipe.faces]
     rooms = [path for source in recipe.backgrounds for path in list_pictures(source)]
-    fitted, held = search.samples(split.train), search.samples(split.validation)
     people = [search.samples([Capture(path, True) for path in paths]) for paths in pictures]
-    search.report()
-    require_both([sample.capture for sample in fitted], "train on")
-    require_both([sample.capture for sample in held], "validate on")
+    fitted, held = ([s for s, _ in part] for part in search.parts(split.train, split.validation))
     people = [[s for s in source if boxes.side(s.box) >= FACE_PIXELS[0]] for source in people]
     return Material(*_by_camera(fitted), [*filter(None, people)], rooms), Material(
         *_by_camera(held)
