@@ -79,7 +79,7 @@ def network_outcomes(
     models.write(trained, parts, recipe, run, out := run.work / f"{recipe.model}.onnx")
     detector, samples = Detector(out, device="auto"), search.samples(evenly(tests[0], COMPARED))
     rates = [trials_of(score(test, detector).frames).rates(detector.threshold) for test in tests]
-    yield recipe.model, rates, disagreement(out, samples, scorers.scores_of(network, samples))
+    yield recipe.model, rates, disagreement(out, samples, scorers.face_scores(network, samples))
 
 
 @click.command(help=__doc__)

@@ -47,6 +47,12 @@ def convolution(
     )
 
 
+def linear(weight: Tensor, bias: Tensor) -> nn.Linear:
+    layer = nn.Linear(weight.shape[1], weight.shape[0])
+    layer.weight.data, layer.bias.data = weight.detach().float(), bias.detach().float()
+    return layer
+
+
 def backbone(name: str, pretrained: str | None, **settings: Any) -> Any:
     """timm's network without its classifier. `pretrained` is as in `Run`."""
     return timm.create_model(

@@ -62,7 +62,7 @@ def fitted(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> tuple[
         stopping=Stopping(watched, epoch, PATIENCE),
     )
     leave_to_first_process()
-    trials = Trials([sample.capture.live for sample in held], scorers.scores_of(network, held))
+    trials = Trials([sample.capture.live for sample in held], scorers.face_scores(network, held))
     anchors = scorers.plain_examples(evenly(samples, ANCHORS), network.views)
     provenance = {
         "backbone": BACKBONES[recipe.model][0],

@@ -38,19 +38,23 @@ def plain_examples(samples: Iterable[Sample], views: Sequence[View]) -> Iterator
     return (example_of(frame, s.box, s.capture.live, views) for s, frame in framed(samples))
 
 
+def batches(examples: Iterable[Example]) -> Iterator[dict[str, Tensor]]:
+    stream = iter(examples)
+    while chosen := list(islice(stream, BATCH_SIZE)):
+        yield default_collate(chosen)
+
+
 @torch.no_grad()
 def features_of(scorer: Scorer, examples: Iterable[Example]) -> Iterator[tuple[Tensor, Tensor]]:
     """Batches of features, each with whether the faces are live."""
-    stream = iter(examples)
-    while chosen := list(islice(stream, BATCH_SIZE)):
-        batch = default_collate(chosen)
+    for batch in batches(examples):
         yield scorer.features(*(batch[view.name].float() for view in scorer.views)), batch["live"]
 
 
 @torch.no_grad()
-def scores_of(scorer: Scorer, samples: Sequence[Sample]) -> Floats:
-    batches = features_of(scorer, plain_examples(samples, scorer.views))
-    return torch.cat([scorer.last(features).sigmoid()[:, 0] for features, _ in batches]).numpy()
+def face_scores(scorer: Scorer, samples: Sequence[Sample]) -> Floats:
+    found = features_of(scorer, plain_examples(samples, scorer.views))
+    return torch.cat([scorer.last(features).sigmoid()[:, 0] for features, _ in found]).numpy()
 
 
 def graph_of(scorer: Scorer, anchors: Iterable[Example]) -> onnx.ModelProto:

@@ -88,7 +88,9 @@ recipe_options = _all(
         "--steps", type=POSITIVE, help="Batches.  [default: 4,000; dinov2 500; finder 10,000]"
     ),
     click.option(
-        "--examples", type=POSITIVE, help="For edge: how many to keep.  [default: 16 a step]"
+        "--examples",
+        type=click.IntRange(12),
+        help="For edge: how many to keep.  [default: 16 a step]",
     ),
     click.option(
         "--teacher",

@@ -31,7 +31,7 @@ def test_detector_scores_as_training_did(tmp_path, name):
     models.write(trained, parts, recipe, run, out)
     detector, samples = Detector(out), search.samples(parts.test)
     scores = [detector.check(sample.frame()).live_score for sample in samples]
-    assert scores == pytest.approx(scorers.scores_of(network, samples), abs=1e-4)
+    assert scores == pytest.approx(scorers.face_scores(network, samples), abs=1e-4)
     assert (detector.model.provenance["epochs"], detector.model.provenance["faces"]) == (2, 18)
 
 

@@ -16,6 +16,7 @@ import torch
 
 from fsad_edge.training import scorers
 from fsad_edge.training.edge.calibration import choose_threshold
+from fsad_edge.training.edge.skin import REACH, SkinNetwork
 from fsad_edge.training.edge.teachers import Teacher
 from fsad_edge.training.finder import examples as finder_examples
 from fsad_edge.training.finder import scenes
@@ -91,6 +92,26 @@ def test_a_teacher_gives_its_logit_and_if_it_was_trained_here_hints(mean_model, 
 def test_threshold_is_where_errors_meet_with_cameras_weighed_alike(worst, threshold):
     small_camera, large_camera = np.array([worst] + [1.0] * 9), np.ones(1000)
     assert choose_threshold([small_camera, large_camera], np.array([1] + [0] * 24)) == threshold
+
+
+def test_threshold_lets_few_attacks_pass_however_many_live_faces_fail():
+    attacks = np.array([0.795] * 4 + [0.695] * 6 + [0.0] * 90)
+    assert choose_threshold([np.zeros(10)], attacks) == 0.7
+
+
+def test_the_skin_branch_learns_a_cast_without_changing_its_layers():
+    torch.manual_seed(0)
+    network, live = SkinNetwork("none"), torch.arange(32.0) % 2
+    before = {name: value.clone() for name, value in network.state_dict().items()}
+
+    def faces():
+        cast = torch.tensor([0.0, 0, 40])[:, None, None] * (1 - live)[:, None, None, None]
+        return 200 * torch.rand(32, 3, 32, 32) + cast
+
+    network.fit({"face": faces(), "live": live} for _ in range(8))
+    assert torch.equal(network(faces())[:, 0] > 0, live > 0)
+    assert network(torch.full((1, 3, 32, 32), 1e6)).abs().max() == REACH
+    assert all(torch.equal(network.state_dict()[name], value) for name, value in before.items())
 
 
 def test_finder_learns_a_face(tmp_path, room, portrait, monkeypatch):

@@ -1,5 +1,6 @@
 """Scaling the scores and choosing the threshold, on captures left out of the fit."""
 
+import logging
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -9,7 +10,10 @@ from fsad_edge.training.arrays import Example, Floats
 from fsad_edge.training.layers import Scorer, label_loss
 from fsad_edge.training.scorers import features_of
 
+log = logging.getLogger(__name__)
+
 THRESHOLDS = np.arange(50, 91) / 100
+MOST_ACCEPTED = 0.05
 
 
 def calibrate(scorer: Scorer, examples: Iterable[Example]) -> Floats:
@@ -34,11 +38,14 @@ def calibrate(scorer: Scorer, examples: Iterable[Example]) -> Floats:
 
 
 def choose_threshold(live: Sequence[Floats], attacks: Floats) -> float:
-    """Where as many `attacks` pass as live faces fail, each camera of `live` weighing the same.
+    """The lowest at which `attacks` pass no more often than live faces fail, nor than 1 in 20.
 
-    The live faces are as captured and the attacks at their hardest: visitors behave as the
-    captures do, and attackers do not.
+    Each camera of `live` weighs the same. The live faces are as captured and the attacks at their
+    hardest: visitors behave as the captures do, and attackers do not.
     """
     rejected = np.mean([np.mean(scores[:, None] < THRESHOLDS, axis=0) for scores in live], axis=0)
     accepted = np.mean(attacks[:, None] >= THRESHOLDS, axis=0)
-    return float(min(THRESHOLDS[accepted <= rejected], default=THRESHOLDS[-1]))
+    if accepted[-1] > MOST_ACCEPTED:
+        log.warning("%.0f%% of hard attacks pass even the highest threshold", 100 * accepted[-1])
+    is_safe = accepted <= np.minimum(rejected, MOST_ACCEPTED)
+    return float(min(THRESHOLDS[is_safe], default=THRESHOLDS[-1]))

@@ -15,7 +15,7 @@ from fsad_edge.training.simulation import camera, recapture
 from fsad_edge.training.simulation.shot import Shot
 from fsad_edge.views import View
 
-FACE_PIXELS = 48, 170
+FACE_PIXELS = 48, 190
 
 Sources = Sequence[Sequence[Sample]]
 
@@ -61,24 +61,24 @@ def _round(
 ) -> list[tuple[Shot, bool]]:
     """Six live and six attacks. The simulated three show people who are also live here."""
     live = [_reframed(shot, random) for shot in visitors + others]
+    for moved in random.permutation(len(live))[: random.integers(4)]:
+        live[moved] = recapture.moved_into(room, live[moved], random)
     spoofs = [_reframed(shot, random) for shot in attacks]
     # A close-up has too little around the face to fill a phone or a sheet.
     closest, middle, widest = sorted(others, key=lambda shot: min(shot.size) / shot.side)
-    second = visitors[0] if random.random() < 0.7 else middle
+    second = (visitors[0], live[0], middle)[random.integers(3)]
     for victim, stage in ((widest, visitors[1].image), (second, room)):
         spoofs.append(recapture.held_up(victim, stage, _side(victim, random), random))
-    victim = (closest, middle, widest, visitors[2])[random.integers(4)]
-    if random.random() < 0.4:
+    if random.random() < 0.5:
+        victim = (closest, middle, visitors[2])[random.integers(3)]
         spoofs.append(recapture.masked(victim, live[random.integers(6)], random))
     else:
+        victim = (closest, widest, live[random.integers(6)])[random.integers(3)]
         spoofs.append(recapture.filling_frame(victim, room, _side(victim, random), random))
     if random.random() < 0.2:
         spoofs[random.integers(6)] = _faceless(
             Shot(room, (0, 0, 0, 0)) if random.random() < 0.6 else widest, random
         )
-    if random.random() < 0.6:
-        moved = random.integers(len(live))
-        live[moved] = recapture.moved_into(room, live[moved], random)
     return [(shot, True) for shot in live] + [(shot, False) for shot in spoofs]
 
 
@@ -95,7 +95,7 @@ def _read(sources: Sources, random: Random) -> Shot:
     sample = draw(sources, random)
     shot = Shot(ops.convert(sample.frame(), "bgr"), sample.box)
     # Tight crops come from many cameras, but teach nothing of the surroundings.
-    is_passed_over = min(shot.size) < 1.4 * shot.side and random.random() < 0.45
+    is_passed_over = min(shot.size) < 1.4 * shot.side and random.random() < 0.5
     return _read(sources, random) if is_passed_over else shot
 
 

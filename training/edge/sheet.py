@@ -10,7 +10,7 @@ from fsad_edge.frame import Frame
 from fsad_edge.training.arrays import Image
 from fsad_edge.training.data.faces import FaceSearch
 from fsad_edge.training.data.protocols import Split
-from fsad_edge.training.edge.network import VIEWS
+from fsad_edge.training.edge.network import VIEW
 from fsad_edge.training.edge.train import materials
 from fsad_edge.training.run import Recipe, Run
 from fsad_edge.training.simulation.shot import Shot
@@ -28,6 +28,6 @@ def contact_sheet(split: Split, recipe: Recipe, run: Run) -> bytes:
 
 def _tile(shot: Shot, live: bool) -> Image:
     frame = Frame(shot.image)
-    tile = ops.crop(frame, VIEWS[0].region(frame, shot.face), (TILE, TILE), "bgr")
+    tile = ops.crop(frame, VIEW.region(frame, shot.face), (TILE, TILE), "bgr")
     tile[-4:] = (0, 170, 0) if live else (0, 0, 220)
     return tile

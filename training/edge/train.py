@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
 import torch
+from tqdm import tqdm
 
 from fsad_edge import boxes
 from fsad_edge.captures import Capture
@@ -15,9 +17,10 @@ from fsad_edge.training import scorers
 from fsad_edge.training.data.faces import FaceSearch, Sample
 from fsad_edge.training.data.protocols import Split
 from fsad_edge.training.data.sets import list_pictures
-from fsad_edge.training.edge import calibration, network, teacher_network
+from fsad_edge.training.edge import calibration, network, skin, teacher_network, trunk
 from fsad_edge.training.edge.bank import filled_bank
 from fsad_edge.training.edge.examples import FACE_PIXELS, Material, Sources
+from fsad_edge.training.edge.scorer import EdgeScorer
 from fsad_edge.training.fitting import Schedule, fit, leave_to_first_process
 from fsad_edge.training.layers import Scorer
 from fsad_edge.training.models import TRAINERS, Trained
@@ -25,27 +28,29 @@ from fsad_edge.training.run import Recipe, Run
 from fsad_edge.training.sampling import shuffled
 
 BATCH_SIZE = 32
-STEPS = {"edge": 4000, "dinov2": 500}  # for longer, edge learns the training cameras by heart
+STEPS = {"edge": 4000, "dinov2": 500}  # longer, edge gains only on the training cameras
 POOL_SIZE = 1024
 USES = 2  # of each example, by default
-CALIBRATION_EXAMPLES, ANCHORS = 4000, 800
+SKIN_EXAMPLES, WEIGHING_EXAMPLES, CALIBRATION_EXAMPLES, ANCHORS = 60_000, 2000, 4000, 800
 
 
 def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained:
     """Fit the network, then calibrate it and set its threshold on the validation part."""
-    for teacher in recipe.teachers:  # a mistyped one should not wait for the face search
-        LivenessModel(teacher)
+    # Loaded first, since a mistyped one should not wait for the face search.
+    is_foreign = [LivenessModel(t).description.name not in TRAINERS for t in recipe.teachers]
     material, held_out = materials(split, search, recipe)
     steps = recipe.steps or STEPS[recipe.model]
     torch.manual_seed(run.seed)
-    scorer = (_fit_edge if recipe.model == "edge" else _fit_teacher)(material, steps, recipe, run)
-    leave_to_first_process()
+    if recipe.model == "edge":
+        scorer, backbone = _fit_edge(material, steps, recipe, run, is_foreign), trunk.BACKBONE
+    else:
+        scorer, backbone = _fit_teacher(material, steps, run), teacher_network.BACKBONE
 
     random, most = np.random.default_rng(run.seed), steps * BATCH_SIZE
     varied = held_out.examples(scorer.views, random)
     hard = calibration.calibrate(scorer, islice(varied, min(CALIBRATION_EXAMPLES, most)))
     cameras = [*held_out.live, *held_out.attacks]
-    scores = [scorers.scores_of(scorer, camera) for camera in cameras]
+    scores = [scorers.face_scores(scorer, camera) for camera in cameras]
     anchors = islice(material.examples(scorer.views, random), min(ANCHORS, most))
     return Trained(
         scorers.graph_of(scorer, anchors),
@@ -53,7 +58,7 @@ def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained
         calibration.choose_threshold(scores[: len(held_out.live)], hard),
         Trials([sample.capture.live for sample in chain(*cameras)], np.concatenate(scores)),
         {
-            "backbone": (network if recipe.model == "edge" else teacher_network).BACKBONE,
+            "backbone": backbone,
             "pretrained": run.pretrained != "none",
             "teachers": [path.name for path in recipe.teachers],
             "further_faces": sum(map(len, material.people)),
@@ -74,25 +79,34 @@ def materials(split: Split, search: FaceSearch, recipe: Recipe) -> tuple[Materia
     )
 
 
-def _fit_edge(material: Material, steps: int, recipe: Recipe, run: Run) -> Scorer:
-    is_foreign = [LivenessModel(t).description.name not in TRAINERS for t in recipe.teachers]
+def _fit_edge(
+    material: Material, steps: int, recipe: Recipe, run: Run, is_foreign: Sequence[bool]
+) -> Scorer:
     count = recipe.examples or steps * BATCH_SIZE // USES
-    bank = filled_bank(material, network.VIEWS, recipe.teachers, count, run)
-    student = network.EdgeNetwork(run.pretrained, len(recipe.teachers), bank.hints)
-    schedule = Schedule(steps, BATCH_SIZE, 1e-3, average=True)
+    bank = filled_bank(material, EdgeScorer.views, recipe.teachers, count, run)
+    context = network.ContextNetwork(run.pretrained, len(recipe.teachers), bank.hints)
+    face = skin.SkinNetwork(run.pretrained)
+    pace = 1 if run.pretrained == "none" else network.TRUNK_PACE
     fit(
-        student,
+        context,
         network.losses,
-        bank.examples,
+        replace(bank, views=[network.VIEW]).examples,
         run,
-        schedule,
-        name="edge",
+        Schedule(steps, BATCH_SIZE, 1e-3, slower={"trunk": pace}, average=True),
+        name="context",
         recipe=(bank, run.pretrained),
     )
-    return network.EdgeScorer(student, is_foreign).eval()
+    leave_to_first_process()
+
+    random, total = np.random.default_rng(run.seed), min(SKIN_EXAMPLES, USES * count)
+    faces = islice(replace(bank, views=[skin.VIEW]).examples(random), total)
+    face.fit(scorers.batches(tqdm(faces, "fitting the skin", total, disable=None, leave=False)))
+    scorer = EdgeScorer(context, face).eval()
+    scorer.weigh(is_foreign, islice(bank.examples(random), min(WEIGHING_EXAMPLES, count)))
+    return scorer
 
 
-def _fit_teacher(material: Material, steps: int, recipe: Recipe, run: Run) -> Scorer:
+def _fit_teacher(material: Material, steps: int, run: Run) -> Scorer:
     teacher = teacher_network.TeacherNetwork(run.pretrained)
     fit(
         teacher,
@@ -105,6 +119,7 @@ def _fit_teacher(material: Material, steps: int, recipe: Recipe, run: Run) -> Sc
         name="dinov2",
         recipe=(material, run.pretrained),
     )
+    leave_to_first_process()
     return teacher
 
 

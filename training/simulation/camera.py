@@ -26,6 +26,8 @@ def relight(image: Image, random: Random) -> Image:
 
 def photograph(shot: Shot, random: Random) -> Shot:
     """The shot as another camera might have taken it: exposure, colour, lens, sensor, codec."""
+    if random.random() < 0.15:
+        return shot
     image = shot.image
     if random.random() < 0.25:
         image = shaded(image, np.exp(random.normal(0, 0.2, (2, 2, 1))))

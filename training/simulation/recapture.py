@@ -48,13 +48,22 @@ def held_up(victim: Shot, room: Image, side: float, random: Random) -> Shot:
 def masked(victim: Shot, wearer: Shot, random: Random) -> Shot:
     """The victim's face cut from paper, whole or in part, before the wearer's own."""
     side = wearer.side * random.uniform(0.9, 1.15)
-    item = _reproduced(victim.framed(np.full(4, 0.8), side).varied(random), None, 0.5, random)
-    mask = _silhouette(item, random.uniform(0.42, 0.56), False, random)
+    item = _reproduced(victim.framed(np.full(4, 0.8), side).varied(random), None, 0.2, random)
+    if random.random() < 0.4:  # creases
+        creases = np.exp(random.normal(0, 0.13, (*random.integers(3, 12, 2), 1)))
+        item = Shot(shaded(item.image, creases), item.face)
+    mask = _silhouette(item, random.uniform(0.38, 0.56), False, random)
+    x, y = boxes.center(item.face)
+    if random.random() < 0.35:  # down to the nose, or only a band across the eyes
+        mask[round(y + random.uniform(0.05, 0.3) * side) :] = 0
+        mask[: max(round(y - random.uniform(0.25, 0.8) * side), 0)] = 0
     if random.random() < 0.3:
-        mask[round(boxes.center(item.face)[1] + random.uniform(0.1, 0.3) * side) :] = 0
+        axes = np.round(side * random.uniform([0.08, 0.04], [0.13, 0.07])).astype(int).tolist()
+        for eye in (x - 0.2 * side, x + 0.2 * side):
+            cv2.ellipse(mask, (round(eye), round(y - 0.12 * side)), axes, 0, 0, 360, (0,), -1)
     if random.random() < 0.5:  # the paper's white core
         rim = cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        item.image[rim > 0] = random.uniform(150, 240)
+        item.image[rim > 0] = np.interp(random.uniform(0.2, 0.9), (0, 1), (item.brightness(), 255))
     return _placed(item, mask, wearer.image, np.array(boxes.center(wearer.face)), 0.05, random)[0]
 
 

@@ -1,0 +1,21 @@
+"""The pretrained layers with which both branches of the edge network start."""
+
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fsad_edge.training.layers import Levels, backbone
+
+BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
+WIDTHS = (32, 32, 96, 64, *[96] * 6)  # each block's channels
+
+
+def trunk(pretrained: str | None) -> nn.Sequential:
+    """The first ten blocks. The rest hold nine tenths of the weights, and would see few cells."""
+    whole = backbone(BACKBONE, pretrained)
+    first, *rest = (block for stage in whole.blocks[:3] for block in stage)
+    return nn.Sequential(nn.Sequential(Levels(), whole.conv_stem, whole.bn1, first), *rest)
+
+
+def means(cells: Tensor) -> Tensor:
+    """As pooling, which runtimes do without first undoing their own memory layout."""
+    return functional.adaptive_avg_pool2d(cells, 1)
