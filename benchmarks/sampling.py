@@ -1,6 +1,7 @@
 """sample_frames beside the better of OpenCV's seeking and grabbing, on VIDEOS."""
 
 import math
+import statistics
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,7 +12,8 @@ import cv2
 
 from fsad_edge import sample_frames
 
-COUNT = 20
+COUNT, ROUNDS = 20, 7
+OPENCV_WAYS = "seek", "grab"
 
 
 def with_opencv(path: Path, every: int | None, seek: bool) -> int:
@@ -34,15 +36,16 @@ def with_ours(path: Path, every: int | None, exact: bool) -> int:
     return sum(1 for _ in sample_frames(path, COUNT, every=every, exact=exact))
 
 
-def milliseconds(sample: Callable[[], int]) -> float:
-    """The best of five runs, or of as many as take three seconds."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 3:
-        start = time.perf_counter()
-        if sample() < COUNT:
-            return math.inf  # OpenCV misjudges the length of some files
-        times.append(time.perf_counter() - start)
-    return 1e3 * min(times)
+def milliseconds(ways: dict[str, Callable[[], int]]) -> dict[str, float]:
+    """Medians of runs in turns. One that takes over two seconds, or gives too few, runs once."""
+    times: dict[str, list[float]] = {name: [] for name in ways}
+    for _ in range(ROUNDS):
+        for name, sample in ways.items():
+            if max(times[name], default=0) < 2:
+                start = time.perf_counter()
+                is_whole = sample() == COUNT  # OpenCV misjudges the length of some files
+                times[name].append(time.perf_counter() - start if is_whole else math.inf)
+    return {name: 1e3 * statistics.median(runs) for name, runs in times.items()}
 
 
 @click.command(help=__doc__)
@@ -51,11 +54,13 @@ def main(videos: Sequence[Path]) -> None:
     print("| Video | 20 frames | Ours, ms | OpenCV, ms | Ratio |\n|" + " --- |" * 5)
     for path in videos:
         for every, modes in ((None, {"spread": False, "exact": True}), (3, {"every third": False})):
-            theirs = min(milliseconds(partial(with_opencv, path, every, s)) for s in (True, False))
-            for name, exact in modes.items():
-                ours = milliseconds(partial(with_ours, path, every, exact))
+            ways = {way: partial(with_opencv, path, every, way == "seek") for way in OPENCV_WAYS}
+            ways |= {name: partial(with_ours, path, every, exact) for name, exact in modes.items()}
+            times = milliseconds(ways)
+            theirs = min(map(times.pop, OPENCV_WAYS))
+            for name, ours in times.items():
                 print(
-                    f"| {path.name} | {name} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}x |"
+                    f"| {path.name} | {name} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.2f}x |"
                 )
 
 

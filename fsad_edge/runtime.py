@@ -131,3 +131,7 @@ def _limit_memory() -> None:
         onnxruntime.create_and_register_allocator(
             place, onnxruntime.OrtArenaCfg({"max_mem": MAX_WORKING_BYTES})
         )
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

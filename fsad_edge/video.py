@@ -14,11 +14,13 @@ import av.filter
 import numpy as np
 
 from fsad_edge.frame import TimedFrame
+from fsad_edge.runtime import cores
 
 # Playlists and URLs are left out: they could make FFmpeg read other files or the network.
 OPTIONS = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "file"}
 # Before PyAV 19, the newest for some Pythons, a title that is not UTF-8 refuses the file.
 LENIENT: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
+MAX_THREADS = 16
 SLACK = 0.5  # seconds by which a whole file's header may overstate its length
 # FFmpeg's codes
 UNKNOWN_LENGTH = 2**30
@@ -51,6 +53,8 @@ class Video:
             raise ValueError(f"expected a video stream with a known codec in {self.path}, got none")
         self._stream, self._unit = stream, float(stream.time_base or 1)
         stream.codec_context.thread_type = "AUTO"
+        # FFmpeg's own choice is one more, and each thread decodes a frame past the one wanted.
+        stream.codec_context.thread_count = min(cores(), MAX_THREADS)
         self._tick = 1 / float(stream.guessed_rate or 30)
         self._tone_mapping: av.filter.Graph | None = None
         self._has_warned = False
@@ -74,7 +78,7 @@ class Video:
         """The frames at rising `times`, or if each has a keyframe within `slack` before, those."""
         # AVI's index goes by the order of storage, in which a keyframe comes a few frames early.
         entries = [time - 4 * self._tick * self._is_avi for time in times]
-        keyframes = [self._keyframe_before(time) for time in entries]
+        keyframes = self._keyframes_before(entries)
         if all(0 <= time - key < slack for time, key in zip(times, keyframes, strict=True)):
             times = keyframes
         earliest = position = entered = -math.inf
@@ -119,9 +123,15 @@ class Video:
         unit = packet.time_base
         return ticks * unit.numerator / unit.denominator if ticks and unit else 0.0
 
-    def _keyframe_before(self, time: float) -> float:
-        self._seek(time)
-        return next((stamp for stamp, _ in self._packets(self._stream)), self.start)
+    def _keyframes_before(self, times: Sequence[float]) -> list[float]:
+        """From the last time back, so that one seek serves all those that share a keyframe."""
+        keyframes, keyframe = [], math.inf
+        for time in reversed(times):
+            if keyframe > time:
+                self._seek(time)
+                keyframe = next((stamp for stamp, _ in self._packets(self._stream)), self.start)
+            keyframes.append(keyframe)
+        return keyframes[::-1]
 
     def _find_end(self) -> float:
         """Headers cannot be trusted: browsers write no length, and a cut file keeps its own."""
@@ -130,16 +140,19 @@ class Video:
             claimed = self._stream.frames % UNKNOWN_LENGTH * self._unit
         for time in (self.start + claimed - SLACK, self.start - SLACK):
             self._seek(time)
-            end = end_of_any = -math.inf
-            for stamp, packet in self._packets():
-                end_of_any = max(end_of_any, stamp + self._seconds(packet.duration, packet))
-                if packet.stream_index == self._stream.index:
-                    end = max(end, stamp + self._tick)
-            if end > -math.inf:
-                if end_of_any < claimed - SLACK:
-                    self._warn(f"is truncated: it has {end_of_any:.1f} of its {claimed:.1f} s")
+            stamps = (stamp for stamp, _ in self._packets(self._stream))
+            if (end := max(stamps, default=-math.inf) + self._tick) > -math.inf:
+                if end < claimed - SLACK:
+                    self._check_length(time, claimed)
                 return end
         raise ValueError(f"expected frames in {self.path}, got none")
+
+    def _check_length(self, since: float, claimed: float) -> None:
+        """The sound, or a last frame that stays, may rightly outlast the pictures' times."""
+        self._seek(since)
+        ends = (stamp + self._seconds(packet.duration, packet) for stamp, packet in self._packets())
+        if (end := max(ends, default=0)) < claimed - SLACK:
+            self._warn(f"is truncated: it has {end:.1f} of its {claimed:.1f} s")
 
     def _decoded(self, is_wanted: Callable[[float], bool]) -> Iterator[tuple[float, av.VideoFrame]]:
         """Frames that are not wanted may be left out. AVI stores no times, so it counts frames."""

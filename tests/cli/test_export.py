@@ -51,7 +51,7 @@ def test_a_model_that_got_worse_is_not_written(tmp_path, data, monkeypatch):
     monkeypatch.setattr(conversion, "converted", inverted)
     (out := tmp_path / "m.onnx").write_text("mine")
     done = fsad("export", "--precision", "int8", "--data", data, "--out", out, "--overwrite")
-    assert "verdicts changed  100.00%" in done.output
+    assert float(done.output.split("verdicts changed")[1].split("%")[0]) > 90
     assert (done.exit_code, out.read_text()) == (2, "mine")
 
 

@@ -19,7 +19,7 @@ from fsad_edge.files import write_atomically
 from fsad_edge.finders import open_finder
 from fsad_edge.finders.cascade import DEFAULT_FINDER
 from fsad_edge.frame import Box, Frame
-from fsad_edge.runtime import ModelError
+from fsad_edge.runtime import ModelError, cores
 from fsad_edge.training.arrays import Floats
 from fsad_edge.training.data.cache import FileCache
 from fsad_edge.training.data.frames import frame_at, frames_of
@@ -83,7 +83,7 @@ class FaceSearch:
         with ExitStack() as stack:
             names = [self._name, *([f"{self._name}-{measure.name}"] if measure else [])]
             caches = [stack.enter_context(FileCache(self._work / f"{n}.sqlite")) for n in names]
-            pool = stack.enter_context(ThreadPoolExecutor(min(_cores(), MAX_THREADS)))
+            pool = stack.enter_context(ThreadPoolExecutor(min(cores(), MAX_THREADS)))
             bar = stack.enter_context(
                 tqdm(desc="finding faces", total=len(captures), disable=None, leave=False)
             )
@@ -156,7 +156,3 @@ class _Job:
 
 def _faces(rows: Floats) -> list[tuple[int, Box]]:
     return [(int(place), (x, y, w, h)) for place, x, y, w, h in rows.reshape(-1, 5).tolist()]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
