@@ -12,6 +12,7 @@ from typing import Any, cast
 import av
 import av.filter
 import numpy as np
+from av.stream import Discard
 
 from fsad_edge.frame import TimedFrame
 from fsad_edge.runtime import cores
@@ -60,6 +61,7 @@ class Video:
         self._has_warned = False
         self._is_avi = self._file.format.name == "avi"
         self.start = (stream.start_time or 0) * self._unit
+        self._read_only(stream)
         self.end = self._find_end()
 
     def __enter__(self) -> "Video":
@@ -99,6 +101,11 @@ class Video:
                 if is_due(position):
                     yield self._viewed(position, picture)
                     break
+
+    def _read_only(self, *streams: av.stream.Stream) -> None:
+        """Otherwise FFmpeg reads the sound too, only for it to be dropped."""
+        for stream in self._file.streams:
+            stream.discard = Discard.default if stream in streams else Discard.all
 
     def _seek(self, time: float) -> None:
         """To the last keyframe up to `time`, or if there is none, to the first."""
@@ -149,10 +156,12 @@ class Video:
 
     def _check_length(self, since: float, claimed: float) -> None:
         """The sound, or a last frame that stays, may rightly outlast the pictures' times."""
+        self._read_only(*self._file.streams)
         self._seek(since)
         ends = (stamp + self._seconds(packet.duration, packet) for stamp, packet in self._packets())
         if (end := max(ends, default=0)) < claimed - SLACK:
             self._warn(f"is truncated: it has {end:.1f} of its {claimed:.1f} s")
+        self._read_only(self._stream)
 
     def _decoded(self, is_wanted: Callable[[float], bool]) -> Iterator[tuple[float, av.VideoFrame]]:
         """Frames that are not wanted may be left out. AVI stores no times, so it counts frames."""
