@@ -1,5 +1,6 @@
 import warnings
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -162,3 +163,23 @@ def test_what_is_no_video_is_refused_at_the_call(tmp_path):
 def test_bad_argument_is_refused(arguments):
     with pytest.raises(ValueError, match="expected"):
         sample_frames("a.mp4", **arguments)
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.mov"])
+def test_sound_that_outlasts_the_pictures_is_no_truncation(tmp_path, name):
+    silent = write_video(tmp_path / "silent.mp4", numbered(30), gop_size=10)
+    with av.open(str(silent)) as source, av.open(str(tmp_path / name), "w") as file:
+        pictures = file.add_stream_from_template(source.streams.video[0])
+        sound = file.add_stream("pcm_s16le", rate=8000, layout="mono")
+        for packet in source.demux():
+            if packet.size:
+                packet.stream = pictures
+                file.mux(packet)
+        for tenth in range(30):
+            quiet = av.AudioFrame.from_ndarray(np.zeros((1, 800), np.int16), "s16", "mono")
+            quiet.sample_rate, quiet.pts = 8000, 800 * tenth
+            file.mux(sound.encode(quiet))
+    assert len(list(sample_frames(tmp_path / name, every=1))) == 30
+    assert indices(sample_frames(tmp_path / name, 3, exact=True)) == pytest.approx(
+        [5, 15, 25], abs=1
+    )
