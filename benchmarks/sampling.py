@@ -3,7 +3,7 @@
 import math
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -36,7 +36,7 @@ def with_ours(path: Path, every: int | None, exact: bool) -> int:
     return sum(1 for _ in sample_frames(path, COUNT, every=every, exact=exact))
 
 
-def milliseconds(ways: dict[str, Callable[[], int]]) -> dict[str, float]:
+def milliseconds(ways: Mapping[str, Callable[[], int]]) -> dict[str, float]:
     """Medians of runs in turns. One that takes over two seconds, or gives too few, runs once."""
     times: dict[str, list[float]] = {name: [] for name in ways}
     for _ in range(ROUNDS):
