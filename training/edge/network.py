@@ -11,7 +11,7 @@ from fsad_edge.views import View
 
 VIEW = View("context", 2.5, 112, taps=2)
 CHANNELS = 128
-READ_BLOCKS = (1, 3, 4, 6, 8)  # early ones keep colour and grain, which the last has let go
+READ_BLOCKS = (1, 3, 4, 5, 6)  # early ones keep colour and grain, which the last has let go
 # At the full rate the trunk forgets what ImageNet taught it, which is what carries to new cameras.
 TRUNK_PACE = 0.15
 

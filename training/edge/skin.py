@@ -19,7 +19,6 @@ RIDGE = 0.02
 COMPONENTS = 48
 # In spreads of a component. Unbounded, a strange pattern on the face could outvote a bezel.
 REACH = 4.0
-LAST_GAIN = 1 / 16  # the last block's levels reach 350, and their squares would overflow FP16
 
 
 class SkinNetwork(nn.Module):
@@ -33,7 +32,7 @@ class SkinNetwork(nn.Module):
         """The mean and the root mean square of each channel of each block."""
         plain, squared = [], []
         for block in self.trunk:
-            face = block(face) * LAST_GAIN if block is self.trunk[-1] else block(face)
+            face = block(face)
             plain.append(means(face))
             squared.append(means(face * face))
         return torch.cat([*plain, torch.cat(squared, 1).sqrt()], 1).flatten(1)

@@ -6,14 +6,14 @@ from torch.nn import functional
 from fsad_edge.training.layers import Levels, backbone
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
-WIDTHS = (32, 32, 96, 64, *[96] * 6)  # each block's channels
+WIDTHS = (32, 32, 96, 64, 96, 96, 96)  # each block's channels
 
 
 def trunk(pretrained: str | None) -> nn.Sequential:
-    """The first ten blocks. The rest hold nine tenths of the weights, and would see few cells."""
+    """The first blocks. Later ones cost time and add little, and their squares overflow FP16."""
     whole = backbone(BACKBONE, pretrained)
     first, *rest = (block for stage in whole.blocks[:3] for block in stage)
-    return nn.Sequential(nn.Sequential(Levels(), whole.conv_stem, whole.bn1, first), *rest)
+    return nn.Sequential(nn.Sequential(Levels(), whole.conv_stem, whole.bn1, first), *rest[: len(WIDTHS) - 1])
 
 
 def means(cells: Tensor) -> Tensor:
