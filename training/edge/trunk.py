@@ -12,8 +12,8 @@ WIDTHS = (32, 32, 96, 64, 96, 96, 96)  # each block's channels
 def trunk(pretrained: str | None) -> nn.Sequential:
     """The first blocks. Later ones cost time and add little, and their squares overflow FP16."""
     whole = backbone(BACKBONE, pretrained)
-    first, *rest = (block for stage in whole.blocks[:3] for block in stage)
-    return nn.Sequential(nn.Sequential(Levels(), whole.conv_stem, whole.bn1, first), *rest[: len(WIDTHS) - 1])
+    first, *rest = [block for stage in whole.blocks for block in stage][: len(WIDTHS)]
+    return nn.Sequential(nn.Sequential(Levels(), whole.conv_stem, whole.bn1, first), *rest)
 
 
 def means(cells: Tensor) -> Tensor:
