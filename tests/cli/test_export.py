@@ -6,6 +6,7 @@ from fsad_edge import Detector
 from fsad_edge.export import conversion
 from fsad_edge.export.last_layer import LastLayer
 from fsad_edge.liveness import DEFAULT_MODEL
+from fsad_edge.odds import logit_of
 from trees import people
 
 
@@ -40,18 +41,20 @@ def test_the_precision_lies_in_the_graph(
     assert (LastLayer(out).weights == LastLayer(DEFAULT_MODEL).weights).all()
 
 
-def test_a_model_that_got_worse_is_not_written(tmp_path, data, monkeypatch):
+def test_a_model_that_got_worse_is_not_written(tmp_path, data, detector, monkeypatch):
     def inverted(model, *_):
-        (tensor,) = (tensor for tensor in model.graph.initializer if tensor.name == "last.weight")
-        tensor.CopyFrom(
-            onnx.numpy_helper.from_array(-onnx.numpy_helper.to_array(tensor), tensor.name)
-        )
+        """Mirrored about the threshold, so that every verdict changes."""
+        shifts = {"last.weight": 0, "last.bias": 2 * logit_of(detector.threshold)}
+        for tensor in model.graph.initializer:
+            if tensor.name in shifts:
+                mirrored = shifts[tensor.name] - onnx.numpy_helper.to_array(tensor)
+                tensor.CopyFrom(onnx.numpy_helper.from_array(mirrored, tensor.name))
         return model
 
     monkeypatch.setattr(conversion, "converted", inverted)
     (out := tmp_path / "m.onnx").write_text("mine")
     done = fsad("export", "--precision", "int8", "--data", data, "--out", out, "--overwrite")
-    assert float(done.output.split("verdicts changed")[1].split("%")[0]) > 90
+    assert "verdicts changed  100.00%" in done.output
     assert (done.exit_code, out.read_text()) == (2, "mine")
 
 
