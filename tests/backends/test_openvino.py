@@ -38,8 +38,7 @@ def test_int8_is_right_with_and_without_vnni(tmp_path, monkeypatch, newest):
     rows = list(map(json.loads, done.stdout.splitlines()))
     expected = [r.live_score for r in Detector(model).check_batch(row["path"] for row in rows)]
     assert len(rows) == 30
-    changes = [abs(row["live_score"] - score) for row, score in zip(rows, expected, strict=True)]
-    assert sum(changes) / len(changes) < 0.02 and max(changes) < 0.08
+    assert [row["live_score"] for row in rows] == pytest.approx(expected, abs=0.03)
 
 
 @needs_openvino
