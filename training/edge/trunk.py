@@ -10,7 +10,7 @@ WIDTHS = (32, 32, 96, 64, 96, 96, 96)  # each block's channels
 
 
 def trunk(pretrained: str | None) -> nn.Sequential:
-    """The first blocks. Later ones cost time and add little, and their squares overflow FP16."""
+    """The first blocks. Later ones are slow, add little, and the tenth's squares overflow FP16."""
     whole = backbone(BACKBONE, pretrained)
     first, *rest = [block for stage in whole.blocks for block in stage][: len(WIDTHS)]
     return nn.Sequential(nn.Sequential(Levels(), whole.conv_stem, whole.bn1, first), *rest)
