@@ -44,6 +44,9 @@ SETTLED = 0.6  # a face whose square overlaps its proposal less than this is loo
 FAINT, MAX_FAINT_LOOKS = 0.1, 4  # as a share of the proposer's threshold
 # What the two networks' odds must multiply to: for the first face; for a further or glanced one.
 ALONE_ODDS, FURTHER_ODDS = 6.0, 50.0
+# Head and shoulders look like one large face in the smallest thumbnail. A proposal that is not
+# sure, and encloses this share of a face already found, is not worth a look.
+SURE, ENCLOSED = 0.8, 0.8
 MAX_PROPOSALS = 1024
 
 
@@ -100,7 +103,7 @@ class Finder(FaceFinder):
             faint_looks += is_faint
             # A proposal's size is rough, so leave room for one that is much too small.
             is_minor = any(proposal[2] < 0.6 * at_least * face.box[2] for face in faces)
-            if is_minor or is_among(proposal, faces):
+            if is_minor or is_among(proposal, faces) or _is_bust(score, proposal, faces):
                 continue
             face = self.refine(frame, proposal)
             # A false face that is larger than the true one would be judged in its place.
@@ -161,6 +164,13 @@ def propose(
             yield score_of(logit), box
             if len(kept) == MAX_PROPOSALS:
                 return
+
+
+def _is_bust(score: float, proposal: Box, faces: list[Face]) -> bool:
+    return score < SURE and any(
+        boxes.shared_area(proposal, face.box) > ENCLOSED * face.box[2] * face.box[3]
+        for face in faces
+    )
 
 
 def _convinces(proposed: float, refined: float, odds: float) -> bool:

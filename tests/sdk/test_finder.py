@@ -32,6 +32,16 @@ def test_several_faces_come_largest_first(finder):
     assert [round(face.box[0] / 200) for face in faces] == [1, 2, 0]
 
 
+def test_a_small_photo_does_not_hide_the_face_behind_it(finder):
+    picture = head(3)
+    (large,) = finder.find(Frame(picture))
+    photo, (x, y) = head(1.2)[30:190, 55:185], map(round, large.box[:2])
+    picture[y : y + photo.shape[0], x : x + photo.shape[1]] = photo
+    faces = finder.find(Frame(picture))
+    assert len(faces) == 2
+    assert boxes.overlap(faces[0].box, large.box) > 0.6
+
+
 def test_option_finds_smaller_faces(finder):
     frame = Frame(side_by_side(head(0.5), size=(1080, 1920)))
     assert finder.find(frame) == []
