@@ -24,7 +24,7 @@ from fsad_edge.views import View
 
 log = logging.getLogger(__name__)
 
-TARGETS = "live", "taught", "hints"
+TARGETS = "live", "kind", "taught", "hints"
 SHARD_SIZE, TEACHING_BATCH = 2000, 16
 # Each use of an example is shifted, mirrored and exposed anew under the same targets,
 # which also teaches the network to hold its score steady.
@@ -111,10 +111,8 @@ def _fill(
         nothing = np.zeros((len(chosen), 0))
         logits, hints = zip((nothing, nothing), *(t.teach(batch) for t in teachers), strict=True)
         columns = {view.name: batch[view.name].astype(np.uint8) for view in wide}
-        for name, numbers in zip(
-            TARGETS, (batch["live"], np.hstack(logits), np.hstack(hints)), strict=True
-        ):
-            columns[name] = numbers.astype(np.float32)
+        batch |= {"taught": np.hstack(logits), "hints": np.hstack(hints)}
+        columns |= {name: batch[name].astype(np.float32) for name in TARGETS}
         fields = [(name, column.dtype, column.shape[1:]) for name, column in columns.items()]
         parts.append(np.rec.fromarrays(list(columns.values()), np.dtype(fields)))
     rows = np.concatenate(parts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,17 @@ FACE_PIXELS = 48, 190
 Sources = Sequence[Sequence[Sample]]
 
 
+class Kind(IntEnum):
+    """What a shot shows. All after `CAPTURED` are simulated."""
+
+    LIVE = 0
+    CAPTURED = 1
+    HELD_UP = 2
+    MASK = 3
+    EDGELESS = 4
+    FACELESS = 5
+
+
 @dataclass(frozen=True)
 class Material:
     """Faces by source: cameras' live frames, their attacks, and pictures of further people."""
@@ -32,54 +44,58 @@ class Material:
     def examples(self, views: Sequence[View], random: Random) -> Iterator[Example]:
         """In rounds, so that neighbours share pictures."""
         for shots in self.rounds(random):
-            yield from (_example(shot, live, views, random) for shot, live in shots)
+            yield from (_example(shot, kind, views, random) for shot, kind in shots)
 
-    def rounds(self, random: Random) -> Iterator[list[tuple[Shot, bool]]]:
-        """Shots as some camera might have taken them, each with whether it is live."""
+    def rounds(self, random: Random) -> Iterator[list[tuple[Shot, Kind]]]:
+        """Shots as some camera might have taken them."""
         room = None
         while True:
             visitors = [_read(self.live, random) for _ in range(3)]
-            others = [_read(self.people or self.live, random) for _ in range(3)]
+            others = [_read(self.people or self.live, random, wide) for wide in (False, True, True)]
             attacks = [_read(self.attacks, random) for _ in range(3)]
             if room is None or random.random() < 0.7:
                 use_room = self.backgrounds and random.random() < 0.7
                 room = read_bgr(draw([self.backgrounds], random)) if use_room else visitors[1].image
-            for _ in range(3):  # decoding costs as much as all the rest
+            for _ in range(2):  # decoding costs as much as all the rest
                 shots = _round(visitors, others, attacks, room, random)
-                yield [(camera.photograph(shot, random), live) for shot, live in shots]
+                yield [(camera.photograph(shot, random), kind) for shot, kind in shots]
                 visitors, others = visitors[1:] + visitors[:1], others[1:] + others[:1]
 
 
-def _example(shot: Shot, live: bool, views: Sequence[View], random: Random) -> Example:
+def _example(shot: Shot, kind: Kind, views: Sequence[View], random: Random) -> Example:
     frame, face = Frame(shot.image), jittered(shot.face, random)
     sampled = {view.name: view.sample(frame, face) for view in views}
-    return {**sampled, "live": np.array(live, np.float32)}
+    return {**sampled, "live": np.array(kind is Kind.LIVE, np.float32), "kind": np.array(kind)}
 
 
 def _round(
     visitors: list[Shot], others: list[Shot], attacks: list[Shot], room: Image, random: Random
-) -> list[tuple[Shot, bool]]:
+) -> list[tuple[Shot, Kind]]:
     """Six live and six attacks. The simulated three show people who are also live here."""
     live = [_reframed(shot, random) for shot in visitors + others]
     for moved in random.permutation(len(live))[: random.integers(4)]:
         live[moved] = recapture.moved_into(room, live[moved], random)
-    spoofs = [_reframed(shot, random) for shot in attacks]
+    spoofs = [(_reframed(shot, random), Kind.CAPTURED) for shot in attacks]
+
+    def held_up(victim: Shot, stage: Image) -> tuple[Shot, Kind]:
+        return recapture.held_up(victim, stage, _side(victim, random), random), Kind.HELD_UP
+
     # A close-up has too little around the face to fill a phone or a sheet.
-    closest, middle, widest = sorted(others, key=lambda shot: min(shot.size) / shot.side)
-    second = (visitors[0], live[0], middle)[random.integers(3)]
-    for victim, stage in ((widest, visitors[1].image), (second, room)):
-        spoofs.append(recapture.held_up(victim, stage, _side(victim, random), random))
-    if random.random() < 0.5:
-        victim = (closest, middle, visitors[2])[random.integers(3)]
-        spoofs.append(recapture.masked(victim, live[random.integers(6)], random))
+    closest, middle, widest = sorted(others, key=_surroundings)
+    spoofs.append(held_up(widest, visitors[1].image))
+    if random.random() < 0.55:
+        spoofs.append(held_up((visitors[0], live[0], middle)[random.integers(3)], room))
     else:
-        victim = (closest, widest, live[random.integers(6)])[random.integers(3)]
-        spoofs.append(recapture.filling_frame(victim, room, _side(victim, random), random))
+        victim = (closest, middle, visitors[2])[random.integers(3)]
+        wearer = max((live[index] for index in random.integers(6, size=2)), key=_surroundings)
+        spoofs.append((recapture.masked(victim, wearer, random), Kind.MASK))
+    # Framed as a live shot is, so that only the reproduction tells the two apart.
+    victim = live[random.integers(6)]
+    spoofs.append((recapture.filling_frame(victim, room, victim.side, random), Kind.EDGELESS))
     if random.random() < 0.2:
-        spoofs[random.integers(6)] = _faceless(
-            Shot(room, (0, 0, 0, 0)) if random.random() < 0.6 else widest, random
-        )
-    return [(shot, True) for shot in live] + [(shot, False) for shot in spoofs]
+        scene = Shot(room, (0, 0, 0, 0)) if random.random() < 0.6 else widest
+        spoofs[random.integers(6)] = _faceless(scene, random), Kind.FACELESS
+    return [(shot, Kind.LIVE) for shot in live] + spoofs
 
 
 def _faceless(scene: Shot, random: Random) -> Shot:
@@ -91,11 +107,15 @@ def _faceless(scene: Shot, random: Random) -> Shot:
     return _reframed(Shot(scene.image if is_clear else scene.image[::-1], box), random)
 
 
-def _read(sources: Sources, random: Random) -> Shot:
+def _surroundings(shot: Shot) -> float:
+    return min(shot.size) / shot.side
+
+
+def _read(sources: Sources, random: Random, wide: bool = True) -> Shot:
     sample = draw(sources, random)
     shot = Shot(ops.convert(sample.frame(), "bgr"), sample.box)
     # Tight crops come from many cameras, but teach nothing of the surroundings.
-    is_passed_over = min(shot.size) < 1.4 * shot.side and random.random() < 0.5
+    is_passed_over = wide and _surroundings(shot) < 1.4 and random.random() < 0.5
     return _read(sources, random) if is_passed_over else shot
 
 
@@ -106,5 +126,5 @@ def _side(shot: Shot, random: Random) -> float:
 
 def _reframed(shot: Shot, random: Random) -> Shot:
     """Sometimes so tight that no bezel shows, as when a screen fills the frame."""
-    reach = random.uniform(0.55, 1.3, 4) if random.random() < 0.2 else random.uniform(1.4, 1.7, 4)
+    reach = random.uniform(0.55, 1.3, 4) if random.random() < 0.33 else random.uniform(1.4, 1.7, 4)
     return shot.framed(reach, _side(shot, random)).varied(random)

@@ -11,7 +11,7 @@ def on_screen(image: Image, reflected: Image, random: Random) -> Image:
     """Two tone curves in a row, a cold white, bloom, moire, and the room in the glass."""
     image = saturated(image, log_uniform(random, 0.6, 1.6), random.normal(0, 0.03, (3, 3)))
     cold = np.exp(np.array([0.16, 0.02, -0.07]) * random.uniform(-0.2, 1.6))
-    white = cold * np.exp(random.normal(0, 0.04, 3)) * log_uniform(random, 0.9, 1.6)
+    white = cold * np.exp(random.normal(0, 0.055, 3)) * log_uniform(random, 0.9, 1.6)
     black = random.uniform(0, 0.2) * cold**2
     curves = LEVELS ** (log_uniform(random, 0.8, 1.9) * np.exp(random.normal(0, 0.05, 3))) * white
     image = mapped(image, black + (1 - black) * curves)
@@ -49,6 +49,21 @@ def on_paper(image: Image, random: Random) -> Image:
         image = shaded(image, bands if random.random() < 0.5 else bands.transpose(1, 0, 2))
     if random.random() < 0.7:  # bends and folds
         image = shaded(image, np.exp(random.normal(0, 0.11, (*random.integers(1, 5, 2), 1))))
+    return _glare(image, random) if random.random() < 0.4 else image
+
+
+def on_photo_paper(image: Image, reflected: Image, random: Random) -> Image:
+    """Sharp and rich, but with blocked shadows, no white above the paper's, and a gloss."""
+    image = saturated(image, log_uniform(random, 0.75, 1.4), random.normal(0, 0.03, (3, 3)))
+    shadows, highlights = random.uniform(0.05, 0.25), random.uniform(1.1, 2)
+    curves = ((LEVELS - shadows + random.normal(0, 0.015, 3)) / (1 - shadows)).clip(0, 1)
+    black = random.uniform(0.03, 0.14) * np.exp(random.normal(0, 0.15, 3))
+    white = random.uniform(0.5, 0.9) * np.exp(random.normal(0, 0.05, 3))
+    image = mapped(image, black + (white - black) * (1 - (1 - curves) ** highlights))
+    if random.random() < 0.7:
+        mirror = cv2.resize(reflected, (int(random.integers(3, 24)),) * 2)
+        mirror = cv2.resize(mirror, image.shape[1::-1], interpolation=cv2.INTER_CUBIC)
+        image = cv2.addWeighted(image, 1, mirror, random.uniform(0.03, 0.22), 0)
     return _glare(image, random) if random.random() < 0.4 else image
 
 

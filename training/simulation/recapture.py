@@ -5,7 +5,7 @@ import numpy as np
 
 from fsad_edge import boxes, ops
 from fsad_edge.training.arrays import Floats, Image, Random, log_uniform
-from fsad_edge.training.simulation import media
+from fsad_edge.training.simulation import media, paper
 from fsad_edge.training.simulation.paint import Size, blended, blurred, shaded
 from fsad_edge.training.simulation.shot import Shot
 
@@ -16,8 +16,12 @@ SCREENS = 0.4  # their share of the attacks; real data sets are shorter of print
 def filling_frame(victim: Shot, room: Image, side: float, random: Random) -> Shot:
     """An attack that shows no edge, with the victim's face `side` pixels wide."""
     picture = victim.framed(np.full(4, STAGE / 2), side).varied(random)
-    reflected = _backdrop(room, picture.size, random) if random.random() < SCREENS else None
-    return _reproduced(picture, reflected, 0.5, random)
+    if random.random() < SCREENS:
+        lit = media.on_screen(picture.image, _backdrop(room, picture.size, random), random)
+        item = _reproduced(picture, lit, 0.5, random)
+    else:
+        item = _printed(picture, room, 0.5, random)
+    return paper.slanted(item, random) if random.random() < 0.35 else item
 
 
 def held_up(victim: Shot, room: Image, side: float, random: Random) -> Shot:
@@ -29,15 +33,17 @@ def held_up(victim: Shot, room: Image, side: float, random: Random) -> Shot:
     if random.random() < 0.3:  # a monitor or a poster, of which one or two edges show
         reach[random.permutation(4)[: random.integers(2, 4)]] = STAGE / 2 + 0.3
     picture = victim.framed(reach, side).varied(random)
+    if random.random() < 0.25:
+        picture = paper.slanted(picture, random)
     if random.random() < SCREENS:
         item, mask = _device(picture, stage, random)
         # The camera exposes for the screen, which leaves the room dark.
         stage = cv2.convertScaleAbs(stage, alpha=random.uniform(0.3, 1.1))
     elif random.random() < 0.25:
-        item = _reproduced(picture, None, 0.3, random)
+        item = _printed(picture, room, 0.3, random)
         mask = _silhouette(picture, random.uniform(0.5, 0.72), random.random() < 0.4, random)
     else:
-        item, mask = _sheet(picture, random)
+        item, mask = _sheet(picture, room, random)
     middle = np.array(stage.shape[1::-1]) / 2 + random.normal(0, 0.15 * side, 2)
     shot, mask = _placed(item, mask, stage, middle, 0.15, random)
     if random.random() < 0.4:
@@ -48,16 +54,20 @@ def held_up(victim: Shot, room: Image, side: float, random: Random) -> Shot:
 def masked(victim: Shot, wearer: Shot, random: Random) -> Shot:
     """The victim's face cut from paper, whole or in part, before the wearer's own."""
     side = wearer.side * random.uniform(0.9, 1.15)
-    item = _reproduced(victim.framed(np.full(4, 0.8), side).varied(random), None, 0.2, random)
-    if random.random() < 0.4:  # creases
-        creases = np.exp(random.normal(0, 0.13, (*random.integers(3, 12, 2), 1)))
-        item = Shot(shaded(item.image, creases), item.face)
-    mask = _silhouette(item, random.uniform(0.38, 0.56), False, random)
+    item = _printed(victim.framed(np.full(4, 0.8), side).varied(random), wearer.image, 0.0, random)
+    if random.random() < 0.6:  # both are in one light
+        gain = (wearer.brightness() / item.brightness()) ** 0.8 * random.uniform(0.9, 1.3)
+        item = Shot(cv2.convertScaleAbs(item.image, alpha=min(gain, 2)), item.face)
+    if random.random() < 0.5:
+        item = paper.crumpled(item, random)
+    if random.random() < 0.3:
+        item = paper.slanted(item, random)
+    mask = _silhouette(item, random.uniform(0.36, 0.58), False, random)
     x, y = boxes.center(item.face)
-    if random.random() < 0.35:  # down to the nose, or only a band across the eyes
+    if random.random() < 0.3:  # down to the nose, or only a band across the eyes
         mask[round(y + random.uniform(0.05, 0.3) * side) :] = 0
         mask[: max(round(y - random.uniform(0.25, 0.8) * side), 0)] = 0
-    if random.random() < 0.3:
+    if random.random() < 0.2:
         axes = np.round(side * random.uniform([0.08, 0.04], [0.13, 0.07])).astype(int).tolist()
         for eye in (x - 0.2 * side, x + 0.2 * side):
             cv2.ellipse(mask, (round(eye), round(y - 0.12 * side)), axes, 0, 0, 360, (0,), -1)
@@ -74,18 +84,19 @@ def moved_into(room: Image, person: Shot, random: Random) -> Shot:
     return Shot(blended(person.image, _backdrop(room, person.size, random), soft), person.face)
 
 
-def _reproduced(picture: Shot, reflected: Image | None, least: float, random: Random) -> Shot:
-    """On a screen, or with nothing `reflected`, on paper, with `least` to all of its flaws.
-
-    Good reproductions teach the network that an edge is enough.
-    """
-    image = picture.image
-    if reflected is None:
-        flawed = media.on_paper(image, random)
+def _printed(picture: Shot, room: Image, least: float, random: Random) -> Shot:
+    if random.random() < 0.35:
+        flawed = media.on_photo_paper(picture.image, _backdrop(room, picture.size, random), random)
     else:
-        flawed = media.on_screen(image, reflected, random)
+        flawed = media.on_paper(picture.image, random)
+    item = _reproduced(picture, flawed, least, random)
+    return paper.bent(item, random) if random.random() < 0.3 else item
+
+
+def _reproduced(picture: Shot, flawed: Image, least: float, random: Random) -> Shot:
+    """With `least` to all of its flaws. Good reproductions teach that an edge is enough."""
     share = min(random.uniform(least, 1.3), 1)
-    return Shot(cv2.addWeighted(flawed, share, image, 1 - share, 0), picture.face)
+    return Shot(cv2.addWeighted(flawed, share, picture.image, 1 - share, 0), picture.face)
 
 
 def _backdrop(room: Image, size: Size, random: Random) -> Image:
@@ -118,7 +129,7 @@ def _device(picture: Shot, room: Image, random: Random) -> tuple[Shot, Image]:
             text = "".join(map(chr, random.integers(32, 127, random.integers(14))))
             origin = int(random.integers(picture.size[0] // 2)), int(share * picture.size[1])
             cv2.putText(picture.image, text, origin, 0, picture.side / 250, [255 - shade] * 3)
-    lit = _reproduced(picture, room, 0.1, random)
+    lit = _reproduced(picture, media.on_screen(picture.image, room, random), 0.1, random)
     bezel, chin = log_uniform(random, 0.03, 0.2), random.uniform(1, 3)
     shade = random.uniform(170, 240) if random.random() < 0.1 else random.uniform(3, 45)
     item = _bordered(lit, [bezel, bezel * chin] * 2, (shade + random.normal(0, 3, 3)).tolist())
@@ -134,11 +145,11 @@ def _device(picture: Shot, room: Image, random: Random) -> tuple[Shot, Image]:
     return item, mask
 
 
-def _sheet(picture: Shot, random: Random) -> tuple[Shot, Image]:
+def _sheet(picture: Shot, room: Image, random: Random) -> tuple[Shot, Image]:
     if random.random() < 0.4:
         margins = log_uniform(random, 0.04, 0.5) * random.uniform(0.5, 1.5, 4)
         picture = _bordered(picture, margins.tolist(), [255.0] * 3)
-    item = _reproduced(picture, None, 0.0, random)
+    item = _printed(picture, room, 0.0, random)
     return item, np.full(item.image.shape[:2], 255, np.uint8)
 
 
