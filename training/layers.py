@@ -64,7 +64,9 @@ def backbone(name: str, pretrained: str | None, **settings: Any) -> Any:
     )
 
 
-def label_loss(logits: Tensor, live: Tensor) -> Tensor:
+def label_loss(logits: Tensor, live: Tensor, weights: Tensor | None = None) -> Tensor:
     """`logits` has a row for each example, all of which must give its label."""
     target = live * (1 - 2 * SMOOTHING) + SMOOTHING
-    return functional.binary_cross_entropy_with_logits(logits, target[:, None].expand_as(logits))
+    return functional.binary_cross_entropy_with_logits(
+        logits, target[:, None].expand_as(logits), None if weights is None else weights[:, None]
+    )

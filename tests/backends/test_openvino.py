@@ -31,7 +31,7 @@ def test_scores_match_onnx_runtime_in_any_thread(detector, portrait):
 @pytest.mark.parametrize("newest", ["AVX2", "ALL"])
 def test_int8_is_right_with_and_without_vnni(tmp_path, monkeypatch, newest):
     data, model = people(tmp_path / "data"), tmp_path / "m.onnx"
-    fsad("export", "--precision", "int8", "--data", data, "--out", model)
+    fsad("export", "--precision", "int8", "--data", data / "door/live", "--out", model)
     monkeypatch.setenv("ONEDNN_MAX_CPU_ISA", newest)
     code = "from fsad_edge.cli import main; main({})".format
     done = run(code(["check", str(data), "--json", "--device", "openvino", "--model", str(model)]))

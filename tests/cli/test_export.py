@@ -26,9 +26,8 @@ def data(tmp_path_factory):
 def test_the_precision_lies_in_the_graph(
     tmp_path, data, detector, portrait, precision, kind, tolerance
 ):
-    done = fsad(
-        "export", "--precision", precision, "--data", data, "--out", out := tmp_path / "m.onnx"
-    )
+    faces, out = data / "door/live", tmp_path / "m.onnx"
+    done = fsad("export", "--precision", precision, "--data", faces, "--out", out)
     assert done.exit_code == 0, done.output
     model, exported = onnx.load(out), Detector(out)
     assert [entry.version for entry in model.opset_import] == [17]

@@ -16,6 +16,8 @@ import torch
 
 from fsad_edge.training import scorers
 from fsad_edge.training.edge.calibration import choose_threshold
+from fsad_edge.training.edge.examples import Kind
+from fsad_edge.training.edge.network import ContextNetwork, losses
 from fsad_edge.training.edge.skin import REACH, SkinNetwork
 from fsad_edge.training.edge.teachers import Teacher
 from fsad_edge.training.finder import examples as finder_examples
@@ -112,6 +114,22 @@ def test_the_skin_branch_learns_a_cast_without_changing_its_layers():
     assert torch.equal(network(faces())[:, 0] > 0, live > 0)
     assert network(torch.full((1, 3, 32, 32), 1e6)).abs().max() == REACH
     assert all(torch.equal(network.state_dict()[name], value) for name, value in before.items())
+
+
+def test_each_guess_learns_from_its_own_kinds_of_attack():
+    torch.manual_seed(0)
+    network, pictures = ContextNetwork("none", 0, 0).eval(), 255 * torch.rand(4, 3, 32, 32)
+    pictures.requires_grad_(True)
+    batch = {
+        "context": pictures,
+        "live": torch.tensor([1.0, 0, 0, 0]),
+        "kind": torch.tensor([Kind.LIVE, Kind.CAPTURED, Kind.STAGED, Kind.EDGELESS]),
+        "taught": torch.empty(4, 0),
+        "hints": torch.empty(4, 0),
+    }
+    for name, heeded in ("captured", [0, 1]), ("all", [0, 1, 2, 3]), ("edgeless", [0, 3]):
+        (gradient,) = torch.autograd.grad(losses(network, batch)[name], pictures)
+        assert np.flatnonzero(gradient.flatten(1).any(1)).tolist() == heeded
 
 
 def test_finder_learns_a_face(tmp_path, room, portrait, monkeypatch):

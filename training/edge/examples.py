@@ -22,14 +22,12 @@ Sources = Sequence[Sequence[Sample]]
 
 
 class Kind(IntEnum):
-    """What a shot shows. All after `CAPTURED` are simulated."""
+    """What a shot shows: a live face, a captured attack, or a simulated one."""
 
     LIVE = 0
     CAPTURED = 1
-    HELD_UP = 2
-    MASK = 3
-    EDGELESS = 4
-    FACELESS = 5
+    STAGED = 2  # held up, worn, or no face at all
+    EDGELESS = 3
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ def _round(
     spoofs = [(_reframed(shot, random), Kind.CAPTURED) for shot in attacks]
 
     def held_up(victim: Shot, stage: Image) -> tuple[Shot, Kind]:
-        return recapture.held_up(victim, stage, _side(victim, random), random), Kind.HELD_UP
+        return recapture.held_up(victim, stage, _side(victim, random), random), Kind.STAGED
 
     # A close-up has too little around the face to fill a phone or a sheet.
     closest, middle, widest = sorted(others, key=_surroundings)
@@ -88,13 +86,13 @@ def _round(
     else:
         victim = (closest, middle, visitors[2])[random.integers(3)]
         wearer = max((live[index] for index in random.integers(6, size=2)), key=_surroundings)
-        spoofs.append((recapture.masked(victim, wearer, random), Kind.MASK))
+        spoofs.append((recapture.masked(victim, wearer, random), Kind.STAGED))
     # Framed as a live shot is, so that only the reproduction tells the two apart.
     victim = live[random.integers(6)]
     spoofs.append((recapture.filling_frame(victim, room, victim.side, random), Kind.EDGELESS))
     if random.random() < 0.2:
         scene = Shot(room, (0, 0, 0, 0)) if random.random() < 0.6 else widest
-        spoofs[random.integers(6)] = _faceless(scene, random), Kind.FACELESS
+        spoofs[random.integers(6)] = _faceless(scene, random), Kind.STAGED
     return [(shot, Kind.LIVE) for shot in live] + spoofs
 
 

@@ -4,29 +4,42 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fsad_edge.training.edge.examples import Kind
 from fsad_edge.training.edge.trunk import WIDTHS, means, trunk
 from fsad_edge.training.fitting import Batch
 from fsad_edge.training.layers import convolution, label_loss
 from fsad_edge.views import View
 
-VIEW = View("context", 2.5, 112, taps=2)
-CHANNELS = 128
-READ_BLOCKS = (1, 3, 4, 5, 6)  # early ones keep colour and grain, which the last has let go
+VIEW = View("context", 2.5, 96, taps=2)
+BLOCKS, CHANNELS = 10, 128
+READ_BLOCKS = (1, 3, 4, 6, 9)  # early ones keep colour and grain, which the last has let go
 # At the full rate the trunk forgets what ImageNet taught it, which is what carries to new cameras.
-TRUNK_PACE = 0.15
+# A large teacher's hints teach it much the same, so with those it may go faster.
+LEARNING_RATE, TRUNK_PACE, HINTED_TRUNK_PACE = 1.5e-3, 0.1, 0.3
+# The label is guessed three times, each with its own weights on the kinds of example. Only "all"
+# is scored: the others make the shared layers look for more than an edge.
+GUESSES: dict[str, dict[Kind, float]] = {
+    "captured": {Kind.LIVE: 1, Kind.CAPTURED: 2},
+    "all": dict.fromkeys(Kind, 1.5),
+    "edgeless": {Kind.LIVE: 0.5, Kind.EDGELESS: 3},
+}
+TEACHER_WEIGHT, HINT_WEIGHT = 1.3, 12
 
 
 class ContextNetwork(nn.Module):
+    """Its logits are `GUESSES`, then a copy of each teacher's."""
+
     def __init__(self, pretrained: str | None, teachers: int, hints: int) -> None:
         super().__init__()
-        self.trunk, self.top = trunk(pretrained), convolution(WIDTHS[-1], CHANNELS, kernel=1)
+        self.trunk = trunk(pretrained, BLOCKS)
+        self.top = convolution(WIDTHS[BLOCKS - 1], CHANNELS, kernel=1)
         if pretrained != "none":
             # Edges need no new first layers, and their gradients are a quarter of a step's time.
             self.trunk[:2].requires_grad_(False)
         width = 2 * CHANNELS + sum(WIDTHS[index] for index in READ_BLOCKS)
         self.standard = nn.Sequential(nn.BatchNorm1d(width), nn.Dropout(0.1))
         self.hidden = nn.Sequential(nn.Linear(width, CHANNELS), nn.ReLU())
-        self.logits = nn.Linear(CHANNELS, 1 + teachers)
+        self.logits = nn.Linear(CHANNELS, len(GUESSES) + teachers)
         if hints:
             self.hints = nn.Sequential(
                 nn.Linear(width, 3 * CHANNELS), nn.ReLU(), nn.Linear(3 * CHANNELS, hints)
@@ -49,9 +62,13 @@ def losses(network: ContextNetwork, batch: Batch) -> dict[str, Tensor]:
     """Teachers have outputs of their own, so that their mistakes never contradict a label."""
     pooled = network(batch[VIEW.name])
     logits = network.logits(network.hidden(pooled))
-    parts = {"label": 1.5 * label_loss(logits[:, :1], batch["live"])}
+    parts = {}
+    for index, (name, by_kind) in enumerate(GUESSES.items()):
+        weights = batch["live"].new_tensor([by_kind.get(kind, 0) for kind in Kind])
+        parts[name] = label_loss(logits[:, [index]], batch["live"], weights[batch["kind"].long()])
     if batch["taught"].numel():
-        parts["teachers"] = 1.3 * functional.smooth_l1_loss(logits[:, 1:], batch["taught"])
+        copies = logits[:, len(GUESSES) :]
+        parts["teachers"] = TEACHER_WEIGHT * functional.smooth_l1_loss(copies, batch["taught"])
     if batch["hints"].numel():
-        parts["hints"] = 3 * functional.mse_loss(network.hints(pooled), batch["hints"])
+        parts["hints"] = HINT_WEIGHT * functional.mse_loss(network.hints(pooled), batch["hints"])
     return parts

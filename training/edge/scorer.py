@@ -25,12 +25,13 @@ class EdgeScorer(Scorer):
     def weigh(self, is_foreign: Sequence[bool], examples: Iterable[Example]) -> None:
         """Make the last layer. It gives each opinion an equal say, since they err differently.
 
-        One is the skin's. The context has one from the teachers that learnt these same labels, or
-        with none, from the labels; and one from the foreign teachers, if there are any.
+        One is the skin's. The context has one from the labels and the teachers that learnt those
+        same labels, and one from the foreign teachers, if there are any.
         """
         features = torch.cat([features for features, _ in features_of(self, examples)])
-        own = [all(is_foreign), *(not each for each in is_foreign)]
-        groups = [group for group in (own, [False, *is_foreign]) if any(group)]
+        own = [*(name == "all" for name in network.GUESSES), *(not each for each in is_foreign)]
+        foreign = [*(False for _ in network.GUESSES), *is_foreign]
+        groups = [group for group in (own, foreign) if any(group)]
         of_context = torch.tensor(groups).float() @ self.context.logits.weight
         opinions = torch.block_diag(of_context, torch.eye(1, 1 + skin.COMPONENTS))
         spreads = (features @ opinions.T).std(0, correction=0) + 1e-6

@@ -8,14 +8,18 @@ from collections.abc import Iterable
 
 import torch
 from torch import Tensor, nn
+from torchvision.models.feature_extraction import create_feature_extractor
 
-from fsad_edge.training.edge.trunk import WIDTHS, means, trunk
+from fsad_edge.training.edge.trunk import means, trunk
 from fsad_edge.training.fitting import Batch
 from fsad_edge.training.layers import linear
 from fsad_edge.views import View
 
-VIEW = View("face", 0.9, 96, taps=2)
-RIDGE = 0.02
+VIEW = View("face", 0.9, 80, taps=2)
+BLOCKS = 7  # later ones add little, and the tenth's squares overflow FP16
+# The last three blocks are also read inside, where they are twice as wide.
+READ_LAYERS = [*map(str, range(BLOCKS)), "4.dw_mid", "5.dw_mid", "6.dw_mid"]
+RIDGE = 0.005
 COMPONENTS = 48
 # In spreads of a component. Unbounded, a strange pattern on the face could outvote a bezel.
 REACH = 4.0
@@ -26,16 +30,15 @@ class SkinNetwork(nn.Module):
 
     def __init__(self, pretrained: str | None) -> None:
         super().__init__()
-        self.trunk = trunk(pretrained).eval()
+        self.layers = create_feature_extractor(
+            trunk(pretrained, BLOCKS), READ_LAYERS, suppress_diff_warning=True
+        ).eval()
 
     def statistics(self, face: Tensor) -> Tensor:
-        """The mean and the root mean square of each channel of each block."""
-        plain, squared = [], []
-        for block in self.trunk:
-            face = block(face)
-            plain.append(means(face))
-            squared.append(means(face * face))
-        return torch.cat([*plain, torch.cat(squared, 1).sqrt()], 1).flatten(1)
+        """The mean and the root mean square of each channel of each layer."""
+        layers = self.layers(face).values()
+        squares = torch.cat([means(cells * cells) for cells in layers], 1)
+        return torch.cat([*map(means, layers), squares.sqrt()], 1).flatten(1)
 
     def forward(self, face: Tensor) -> Tensor:
         summary: Tensor = self.summary(self.statistics(face)).clamp(-REACH, REACH)
@@ -44,13 +47,13 @@ class SkinNetwork(nn.Module):
     @torch.no_grad()
     def fit(self, batches: Iterable[Batch]) -> None:
         """Ridge regression on faces and their labels, in memory that does not grow with them."""
-        moments = torch.zeros((2 * sum(WIDTHS) + 2,) * 2, dtype=torch.float64)
+        moments = torch.zeros((), dtype=torch.float64)
         for batch in batches:
             faces, live = batch[VIEW.name], batch["live"]
             statistics = self.statistics(faces.contiguous(memory_format=torch.channels_last))
             target = (live - 0.5) * REACH
             rows = torch.column_stack([statistics, target, torch.ones_like(live)]).double()
-            moments.addmm_(rows.T, rows)
+            moments = moments.addmm_(rows.T, rows) if moments.ndim else rows.T @ rows
         moments /= moments[-1, -1].item()
         mean = moments[-1, :-1]
         covariance = moments[:-1, :-1] - torch.outer(mean, mean)

@@ -86,13 +86,14 @@ def _fit_edge(
     bank = filled_bank(material, EdgeScorer.views, recipe.teachers, count, run)
     context = network.ContextNetwork(run.pretrained, len(recipe.teachers), bank.hints)
     face = skin.SkinNetwork(run.pretrained)
-    pace = 1 if run.pretrained == "none" else network.TRUNK_PACE
+    pace = network.HINTED_TRUNK_PACE if bank.hints else network.TRUNK_PACE
+    slower = {} if run.pretrained == "none" else {"trunk": pace}
     fit(
         context,
         network.losses,
         replace(bank, views=[network.VIEW]).examples,
         run,
-        Schedule(steps, BATCH_SIZE, 1e-3, slower={"trunk": pace}, average=True),
+        Schedule(steps, BATCH_SIZE, network.LEARNING_RATE, slower=slower, average=True),
         name="context",
         recipe=(bank, run.pretrained),
     )

@@ -6,13 +6,13 @@ from torch.nn import functional
 from fsad_edge.training.layers import Levels, backbone
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
-WIDTHS = (32, 32, 96, 64, 96, 96, 96)  # each block's channels
+WIDTHS = (32, 32, 96, 64, 96, 96, 96, 96, 96, 96)  # each block's channels
 
 
-def trunk(pretrained: str | None) -> nn.Sequential:
-    """The first blocks. Later ones are slow, add little, and the tenth's squares overflow FP16."""
+def trunk(pretrained: str | None, blocks: int) -> nn.Sequential:
+    """The backbone's first blocks, with its stem in the first."""
     whole = backbone(BACKBONE, pretrained)
-    first, *rest = [block for stage in whole.blocks for block in stage][: len(WIDTHS)]
+    first, *rest = [block for stage in whole.blocks for block in stage][:blocks]
     return nn.Sequential(nn.Sequential(Levels(), whole.conv_stem, whole.bn1, first), *rest)
 
 
