@@ -36,7 +36,8 @@ def test_scores_match_the_cpu_in_threads_and_batches(device, detector, frames):
 def test_lower_precisions_match_the_cpu(device, precision, tmp_path, frames):
     on(device)
     model = tmp_path / "model.onnx"
-    faces = people(tmp_path / "data") / "door/live"
+    data = people(tmp_path / "data")
+    faces = data / "door/live" if precision == "int8" else data
     fsad("export", "--precision", precision, "--data", faces, "--out", model)
     ours, theirs = (
         [r.live_score for r in d.check_batch(frames)] for d in (on(device, model), Detector(model))

@@ -26,7 +26,8 @@ def data(tmp_path_factory):
 def test_the_precision_lies_in_the_graph(
     tmp_path, data, detector, portrait, precision, kind, tolerance
 ):
-    faces, out = data / "door/live", tmp_path / "m.onnx"
+    # In INT8, one face of the whole set crosses the threshold, and the export is refused.
+    faces, out = data / "door/live" if precision == "int8" else data, tmp_path / "m.onnx"
     done = fsad("export", "--precision", precision, "--data", faces, "--out", out)
     assert done.exit_code == 0, done.output
     model, exported = onnx.load(out), Detector(out)

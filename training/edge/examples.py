@@ -17,6 +17,7 @@ from fsad_edge.training.simulation.shot import Shot
 from fsad_edge.views import View
 
 FACE_PIXELS = 48, 190
+ROUNDS_PER_READ = 2  # decoding costs as much as all the rest
 
 Sources = Sequence[Sequence[Sample]]
 
@@ -54,7 +55,7 @@ class Material:
             if room is None or random.random() < 0.7:
                 use_room = self.backgrounds and random.random() < 0.7
                 room = read_bgr(draw([self.backgrounds], random)) if use_room else visitors[1].image
-            for _ in range(2):  # decoding costs as much as all the rest
+            for _ in range(ROUNDS_PER_READ):
                 shots = _round(visitors, others, attacks, room, random)
                 yield [(camera.photograph(shot, random), kind) for shot, kind in shots]
                 visitors, others = visitors[1:] + visitors[:1], others[1:] + others[:1]

@@ -47,13 +47,14 @@ class SkinNetwork(nn.Module):
     @torch.no_grad()
     def fit(self, batches: Iterable[Batch]) -> None:
         """Ridge regression on faces and their labels, in memory that does not grow with them."""
-        moments = torch.zeros((), dtype=torch.float64)
+        width = self.statistics(torch.zeros(1, 3, VIEW.size, VIEW.size)).shape[1]
+        moments = torch.zeros((width + 2,) * 2, dtype=torch.float64)
         for batch in batches:
             faces, live = batch[VIEW.name], batch["live"]
             statistics = self.statistics(faces.contiguous(memory_format=torch.channels_last))
             target = (live - 0.5) * REACH
             rows = torch.column_stack([statistics, target, torch.ones_like(live)]).double()
-            moments = moments.addmm_(rows.T, rows) if moments.ndim else rows.T @ rows
+            moments.addmm_(rows.T, rows)
         moments /= moments[-1, -1].item()
         mean = moments[-1, :-1]
         covariance = moments[:-1, :-1] - torch.outer(mean, mean)
