@@ -1,3 +1,5 @@
+from collections import Counter
+
 import cv2
 import numpy as np
 import pytest
@@ -16,13 +18,14 @@ import torch
 
 from fsad_edge.training import scorers
 from fsad_edge.training.edge.calibration import choose_threshold
-from fsad_edge.training.edge.examples import Kind
+from fsad_edge.training.edge.examples import Kind, evenly_framed
 from fsad_edge.training.edge.network import ContextNetwork, losses
 from fsad_edge.training.edge.skin import REACH, SkinNetwork
 from fsad_edge.training.edge.teachers import Teacher
 from fsad_edge.training.finder import examples as finder_examples
 from fsad_edge.training.finder import scenes
 from fsad_edge.training.finder import train as finder_train
+from fsad_edge.training.simulation.shot import Shot
 
 POINTS = [204, 101, 247, 104, 224, 126, 202, 143, 244, 146]
 LABEL = np.array([[*FACE, *POINTS, 0.9]], np.float32)
@@ -130,6 +133,40 @@ def test_each_guess_learns_from_its_own_kinds_of_attack():
     for name, heeded in ("captured", [0, 1]), ("all", [0, 1, 2, 3]), ("edgeless", [0, 3]):
         (gradient,) = torch.autograd.grad(losses(network, batch)[name], pictures)
         assert np.flatnonzero(gradient.flatten(1).any(1)).tolist() == heeded
+
+
+def test_folding_changes_no_feature():
+    torch.manual_seed(0)
+    network, pictures = ContextNetwork("none", 0, 0), 255 * torch.rand(8, 3, 32, 32)
+    for parameter in network.standard.parameters():
+        torch.nn.init.normal_(parameter)
+    network(pictures)  # moves the running statistics
+    before = network.hidden(network.eval()(pictures))
+    network.fold()
+    assert torch.allclose(network.hidden(network(pictures)), before, atol=1e-4)
+
+
+def framed_shots(*shares):
+    """Each of `shares` is a picture's side in face sides, a kind, and how many in a round."""
+    return [
+        (Shot(np.empty((10 * side, 10 * side, 3)), (0, 0, 10, 10)), kind)
+        for side, kind, count in shares
+        for _ in range(count)
+    ] * 500
+
+
+def test_framing_does_not_give_the_label():
+    shots = framed_shots(
+        (1, Kind.LIVE, 3), (1, Kind.CAPTURED, 1), (3, Kind.LIVE, 1), (3, Kind.STAGED, 3)
+    )
+    kept = Counter((s.size, kind) for s, kind in evenly_framed(shots, np.random.default_rng(0)))
+    assert list(kept.values()) == pytest.approx([500] * 4, rel=0.1)
+
+
+def test_classes_that_share_no_framing_still_give_examples():
+    shots = framed_shots((1, Kind.LIVE, 1), (3, Kind.CAPTURED, 1))
+    kept = Counter(kind for _, kind in evenly_framed(shots, np.random.default_rng(0)))
+    assert list(kept.values()) == pytest.approx([125] * 2, rel=0.2)
 
 
 def test_finder_learns_a_face(tmp_path, room, portrait, monkeypatch):

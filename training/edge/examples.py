@@ -1,8 +1,10 @@
 """Examples for the edge network: real and simulated, balanced by class and camera."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,8 @@ from fsad_edge.views import View
 
 FACE_PIXELS = 48, 190
 ROUNDS_PER_READ = 2  # decoding costs as much as all the rest
+FRAMINGS = 1.3, 1.6, 2.0, 2.45  # bounds on a shot's shorter side, in face sides
+LEAST_KEPT = 0.25  # the data may have only one class at some framing
 
 Sources = Sequence[Sequence[Sample]]
 
@@ -42,8 +46,8 @@ class Material:
 
     def examples(self, views: Sequence[View], random: Random) -> Iterator[Example]:
         """In rounds, so that neighbours share pictures."""
-        for shots in self.rounds(random):
-            yield from (_example(shot, kind, views, random) for shot, kind in shots)
+        shots = evenly_framed(chain.from_iterable(self.rounds(random)), random)
+        return (_example(shot, kind, views, random) for shot, kind in shots)
 
     def rounds(self, random: Random) -> Iterator[list[tuple[Shot, Kind]]]:
         """Shots as some camera might have taken them."""
@@ -59,6 +63,22 @@ class Material:
                 shots = _round(visitors, others, attacks, room, random)
                 yield [(camera.photograph(shot, random), kind) for shot, kind in shots]
                 visitors, others = visitors[1:] + visitors[:1], others[1:] + others[:1]
+
+
+def evenly_framed(
+    shots: Iterable[tuple[Shot, Kind]], random: Random
+) -> Iterator[tuple[Shot, Kind]]:
+    """Thin the class that leads at each framing.
+
+    Attacks are mostly staged wide and web photos are close-ups, so that an attacker would gain
+    just by coming closer.
+    """
+    seen = np.ones((len(FRAMINGS) + 1, 2))
+    for shot, kind in shots:
+        counts, live = seen[bisect(FRAMINGS, _surroundings(shot))], int(kind is Kind.LIVE)
+        counts[live] += 1
+        if random.random() < max(counts.min() / counts[live], LEAST_KEPT):
+            yield shot, kind
 
 
 def _example(shot: Shot, kind: Kind, views: Sequence[View], random: Random) -> Example:
@@ -77,7 +97,10 @@ def _round(
     spoofs = [(_reframed(shot, random), Kind.CAPTURED) for shot in attacks]
 
     def held_up(victim: Shot, stage: Image) -> tuple[Shot, Kind]:
-        return recapture.held_up(victim, stage, _side(victim, random), random), Kind.STAGED
+        shot = recapture.held_up(victim, stage, _side(victim, random), random)
+        if random.random() < 0.35:
+            shot = shot.framed(random.uniform(0.65, 1.3, 4), shot.side)
+        return shot, Kind.STAGED
 
     # A close-up has too little around the face to fill a phone or a sheet.
     closest, middle, widest = sorted(others, key=_surroundings)
@@ -125,5 +148,5 @@ def _side(shot: Shot, random: Random) -> float:
 
 def _reframed(shot: Shot, random: Random) -> Shot:
     """Sometimes so tight that no bezel shows, as when a screen fills the frame."""
-    reach = random.uniform(0.55, 1.3, 4) if random.random() < 0.33 else random.uniform(1.4, 1.7, 4)
+    reach = random.uniform(0.55, 1.3, 4) if random.random() < 0.33 else random.uniform(1.5, 1.9, 4)
     return shot.framed(reach, _side(shot, random)).varied(random)

@@ -1,5 +1,7 @@
 """The edge network's context branch, which learns from the labels and the teachers."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -7,12 +9,12 @@ from torch.nn import functional
 from fsad_edge.training.edge.examples import Kind
 from fsad_edge.training.edge.trunk import WIDTHS, means, trunk
 from fsad_edge.training.fitting import Batch
-from fsad_edge.training.layers import convolution, label_loss
+from fsad_edge.training.layers import convolution, label_loss, linear
 from fsad_edge.views import View
 
 VIEW = View("context", 2.5, 96, taps=2)
-BLOCKS, CHANNELS = 10, 128
-READ_BLOCKS = (1, 3, 4, 6, 9)  # early ones keep colour and grain, which the last has let go
+BLOCKS, CHANNELS = 8, 128
+READ_BLOCKS = (1, 3, 4, 6, 7)  # early ones keep colour and grain, which the last has let go
 # At the full rate the trunk forgets what ImageNet taught it, which is what carries to new cameras.
 # A large teacher's hints teach it much the same, so with those it may go faster.
 LEARNING_RATE, TRUNK_PACE, HINTED_TRUNK_PACE = 1.5e-3, 0.1, 0.3
@@ -56,6 +58,15 @@ class ContextNetwork(nn.Module):
         parts += [means(cells), cells.amax((2, 3), keepdim=True)]
         pooled: Tensor = self.standard(torch.cat(parts, 1).flatten(1))
         return pooled
+
+    @torch.no_grad()
+    def fold(self) -> None:
+        """Once fitted, standardise within the hidden layer: runtimes are slow at it on its own."""
+        norm: Any = self.standard[0]
+        layer: Any = self.hidden[0]
+        weight = layer.weight * norm.weight / (norm.running_var + norm.eps).sqrt()
+        self.hidden[0] = linear(weight, layer(norm.bias) - weight @ norm.running_mean)
+        self.standard = nn.Sequential()
 
 
 def losses(network: ContextNetwork, batch: Batch) -> dict[str, Tensor]:

@@ -98,6 +98,7 @@ def _fit_edge(
         recipe=(bank, run.pretrained),
     )
     leave_to_first_process()
+    context.fold()
 
     random, total = np.random.default_rng(run.seed), min(SKIN_EXAMPLES, USES * count)
     faces = islice(replace(bank, views=[skin.VIEW]).examples(random), total)

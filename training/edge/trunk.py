@@ -6,7 +6,7 @@ from torch.nn import functional
 from fsad_edge.training.layers import Levels, backbone
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
-WIDTHS = (32, 32, 96, 64, 96, 96, 96, 96, 96, 96)  # each block's channels
+WIDTHS = (32, 32, 96, 64, 96, 96, 96, 96)  # each block's channels
 
 
 def trunk(pretrained: str | None, blocks: int) -> nn.Sequential:
