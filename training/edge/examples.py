@@ -102,18 +102,22 @@ def _round(
             shot = shot.framed(random.uniform(0.65, 1.3, 4), shot.side)
         return shot, Kind.STAGED
 
+    def edgeless() -> tuple[Shot, Kind]:
+        """Framed as a live shot is, so that only the reproduction tells the two apart."""
+        victim = live[random.integers(6)]
+        return recapture.filling_frame(victim, room, victim.side, random), Kind.EDGELESS
+
     # A close-up has too little around the face to fill a phone or a sheet.
     closest, middle, widest = sorted(others, key=_surroundings)
-    spoofs.append(held_up(widest, visitors[1].image))
-    if random.random() < 0.55:
+    spoofs += [held_up(widest, visitors[1].image), edgeless()]
+    if (chance := random.random()) < 0.2:
         spoofs.append(held_up((visitors[0], live[0], middle)[random.integers(3)], room))
+    elif chance < 0.55:
+        spoofs.append(edgeless())
     else:
         victim = (closest, middle, visitors[2])[random.integers(3)]
         wearer = max((live[index] for index in random.integers(6, size=2)), key=_surroundings)
         spoofs.append((recapture.masked(victim, wearer, random), Kind.STAGED))
-    # Framed as a live shot is, so that only the reproduction tells the two apart.
-    victim = live[random.integers(6)]
-    spoofs.append((recapture.filling_frame(victim, room, victim.side, random), Kind.EDGELESS))
     if random.random() < 0.2:
         scene = Shot(room, (0, 0, 0, 0)) if random.random() < 0.6 else widest
         spoofs[random.integers(6)] = _faceless(scene, random), Kind.STAGED

@@ -7,6 +7,9 @@ from fsad_edge.training.arrays import Image, Random, log_uniform
 from fsad_edge.training.simulation.paint import LEVELS, blurred, grainy, mapped, saturated, shaded
 from fsad_edge.training.simulation.shot import Shot
 
+# Most cameras meter so as to keep the face's highlights. A screen has often lost them already.
+METERED, HIGHLIGHTS = 0.85, 0.97
+
 
 def relight(image: Image, random: Random) -> Image:
     """Light from nearly dark to washed out, and sometimes no colour: a face is still a face."""
@@ -32,7 +35,7 @@ def photograph(shot: Shot, random: Random) -> Shot:
     if random.random() < 0.25:
         image = shaded(image, np.exp(random.normal(0, 0.2, (2, 2, 1))))
     if random.random() < 0.85:
-        image = _exposed(image, shot.brightness() / 255, random)
+        image = _exposed(image, shot, random)
     if random.random() < 0.5:
         image = saturated(image, log_uniform(random, 0.6, 1.35), random.normal(0, 0.012, (3, 3)))
     if random.random() < 0.3:
@@ -48,13 +51,15 @@ def photograph(shot: Shot, random: Random) -> Shot:
     return Shot(image, shot.face)
 
 
-def _exposed(image: Image, brightness: float, random: Random) -> Image:
-    gamma = np.exp(random.normal(0, 0.14))
+def _exposed(image: Image, shot: Shot, random: Random) -> Image:
+    gamma, brightness = np.exp(random.normal(0, 0.14)), shot.brightness() / 255
     if random.random() < 0.6:
         # Screens glow, so brightness alone would nearly give the label: draw it anew.
         gain = min(random.triangular(0.06, 0.35, 0.95) / brightness**gamma, 2.2)
     else:
         gain = np.exp(random.normal(0, 0.15))
+    if random.random() < METERED:
+        gain = min(gain, HIGHLIGHTS / shot.highlights() ** gamma)
     flare = random.uniform(0, 0.2) if random.random() < 0.2 else 0
     curves = LEVELS**gamma * gain * np.exp(random.normal(0, 0.05, 3))
     return mapped(image, flare + (1 - flare) * curves)

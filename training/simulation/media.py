@@ -30,6 +30,19 @@ def on_screen(image: Image, reflected: Image, random: Random) -> Image:
     return blurred(image, random.uniform(0.5, 1.6)) if random.random() < 0.7 else image
 
 
+def on_phone(image: Image, reflected: Image, random: Random) -> Image:
+    """Too fine for moire, with true blacks and any white, and brighter than the camera expects."""
+    image = saturated(image, log_uniform(random, 0.7, 1.4), random.normal(0, 0.03, (3, 3)))
+    light = LEVELS ** (random.uniform(1.3, 2.3) * np.exp(random.normal(0, 0.04, 3)))
+    light = light * log_uniform(random, 1.8, 5) * np.exp(random.normal(0, 0.1, 3))
+    black = random.uniform(0, 0.1) * np.exp(random.normal(0, 0.2, 3))
+    image = mapped(image, black + (1 - black) * np.tanh(light))
+    if random.random() < 0.3:
+        mirror = cv2.resize(reflected, image.shape[1::-1])
+        image = cv2.addWeighted(image, 0.95, mirror, random.uniform(0.03, 0.15), 0)
+    return blurred(image, random.uniform(0.5, 1.4))
+
+
 def on_paper(image: Image, random: Random) -> Image:
     """A narrow gamut, grey blacks, flattened highlights, ink grain, and a sheet's own shading."""
     chroma = random.uniform(0, 0.15) if random.random() < 0.1 else log_uniform(random, 0.45, 1.25)

@@ -10,15 +10,15 @@ from fsad_edge.training.simulation.paint import Size, blended, blurred, shaded
 from fsad_edge.training.simulation.shot import Shot
 
 STAGE = 3.2  # the simulated frame's side, in face sides
-SCREENS = 0.4  # their share of the attacks; real data sets are shorter of prints
+SCREENS = 0.5  # their share of the attacks
+PHONES = 0.6  # their share of the screens
 
 
 def filling_frame(victim: Shot, room: Image, side: float, random: Random) -> Shot:
     """An attack that shows no edge, with the victim's face `side` pixels wide."""
     picture = victim.framed(np.full(4, STAGE / 2), side).varied(random)
     if random.random() < SCREENS:
-        lit = media.on_screen(picture.image, _backdrop(room, picture.size, random), random)
-        item = _reproduced(picture, lit, 0.5, random)
+        item = _displayed(picture, _backdrop(room, picture.size, random), 0.5, random)
     else:
         item = _printed(picture, room, 0.5, random)
     return paper.slanted(item, random) if random.random() < 0.35 else item
@@ -84,6 +84,11 @@ def moved_into(room: Image, person: Shot, random: Random) -> Shot:
     return Shot(blended(person.image, _backdrop(room, person.size, random), soft), person.face)
 
 
+def _displayed(picture: Shot, reflected: Image, least: float, random: Random) -> Shot:
+    shown = media.on_phone if random.random() < PHONES else media.on_screen
+    return _reproduced(picture, shown(picture.image, reflected, random), least, random)
+
+
 def _printed(picture: Shot, room: Image, least: float, random: Random) -> Shot:
     if random.random() < 0.35:
         flawed = media.on_photo_paper(picture.image, _backdrop(room, picture.size, random), random)
@@ -129,7 +134,7 @@ def _device(picture: Shot, room: Image, random: Random) -> tuple[Shot, Image]:
             text = "".join(map(chr, random.integers(32, 127, random.integers(14))))
             origin = int(random.integers(picture.size[0] // 2)), int(share * picture.size[1])
             cv2.putText(picture.image, text, origin, 0, picture.side / 250, [255 - shade] * 3)
-    lit = _reproduced(picture, media.on_screen(picture.image, room, random), 0.1, random)
+    lit = _displayed(picture, room, 0.1, random)
     bezel, chin = log_uniform(random, 0.03, 0.2), random.uniform(1, 3)
     shade = random.uniform(170, 240) if random.random() < 0.1 else random.uniform(3, 45)
     item = _bordered(lit, [bezel, bezel * chin] * 2, (shade + random.normal(0, 3, 3)).tolist())

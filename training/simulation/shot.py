@@ -46,3 +46,9 @@ class Shot:
 
     def brightness(self) -> float:
         return max(ops.quality(self.image, self.face).brightness, 4.0)
+
+    def highlights(self) -> float:
+        """The level, from 0 to 1, that the brightest tenth of the face reaches in some channel."""
+        middle = boxes.centered(*boxes.center(self.face), 0.7 * self.side, 0.7 * self.side)
+        levels = ops.crop(self.image, middle, (12, 12), "bgr").max(2)
+        return max(float(np.sort(levels, None)[-levels.size // 10]), 4.0) / 255
