@@ -43,6 +43,8 @@ class Material:
     attacks: Sources
     people: Sources = ()
     backgrounds: Sequence[Path] = ()
+    # In the names of stored examples and checkpoints: raise it when old ones must not be reused.
+    edition: int = 2
 
     def examples(self, views: Sequence[View], random: Random) -> Iterator[Example]:
         """In rounds, so that neighbours share pictures."""
