@@ -19,7 +19,7 @@ import torch
 from fsad_edge.training import scorers
 from fsad_edge.training.edge.calibration import choose_threshold
 from fsad_edge.training.edge.examples import Kind, evenly_framed
-from fsad_edge.training.edge.network import ContextNetwork, losses
+from fsad_edge.training.edge.network import ContextNetwork, levelled, losses
 from fsad_edge.training.edge.skin import REACH, SkinNetwork
 from fsad_edge.training.edge.teachers import Teacher
 from fsad_edge.training.finder import examples as finder_examples
@@ -96,11 +96,11 @@ def test_a_teacher_gives_its_logit_and_if_it_was_trained_here_hints(mean_model, 
 @pytest.mark.parametrize(("worst", "threshold"), [(0.2, 0.5), (0.705, 0.71), (0.99, 0.9)])
 def test_threshold_is_where_errors_meet_with_cameras_weighed_alike(worst, threshold):
     small_camera, large_camera = np.array([worst] + [1.0] * 9), np.ones(1000)
-    assert choose_threshold([small_camera, large_camera], np.array([1] + [0] * 24)) == threshold
+    assert choose_threshold([small_camera, large_camera], np.array([1] + [0] * 49)) == threshold
 
 
 def test_threshold_lets_few_attacks_pass_however_many_live_faces_fail():
-    attacks = np.array([0.795] * 4 + [0.695] * 6 + [0.0] * 90)
+    attacks = np.array([0.795] * 2 + [0.695] * 8 + [0.0] * 90)
     assert choose_threshold([np.zeros(10)], attacks) == 0.7
 
 
@@ -121,7 +121,7 @@ def test_the_skin_branch_learns_a_cast_without_changing_its_layers():
 
 def test_each_guess_learns_from_its_own_kinds_of_attack():
     torch.manual_seed(0)
-    network, pictures = ContextNetwork("none", 0, 0).eval(), 255 * torch.rand(4, 3, 32, 32)
+    network, pictures = ContextNetwork("none", [], 0).eval(), 255 * torch.rand(4, 3, 32, 32)
     pictures.requires_grad_(True)
     batch = {
         "context": pictures,
@@ -135,9 +135,16 @@ def test_each_guess_learns_from_its_own_kinds_of_attack():
         assert np.flatnonzero(gradient.flatten(1).any(1)).tolist() == heeded
 
 
+def test_only_a_foreign_teachers_logits_for_live_faces_are_levelled():
+    taught = torch.tensor([[-3.0, -3], [7, 7], [-5, -5]])
+    result = levelled(taught, torch.tensor([[1.0], [1], [0]]), [False, True])
+    assert torch.allclose(result, torch.tensor([[-3.0, 1], [7, 3], [-5, -5]]))
+    assert torch.equal(levelled(taught, torch.zeros(3, 1), [True, True]), taught)
+
+
 def test_folding_changes_no_feature():
     torch.manual_seed(0)
-    network, pictures = ContextNetwork("none", 0, 0), 255 * torch.rand(8, 3, 32, 32)
+    network, pictures = ContextNetwork("none", [], 0), 255 * torch.rand(8, 3, 32, 32)
     for parameter in network.standard.parameters():
         torch.nn.init.normal_(parameter)
     network(pictures)  # moves the running statistics

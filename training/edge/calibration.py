@@ -13,7 +13,7 @@ from fsad_edge.training.scorers import features_of
 log = logging.getLogger(__name__)
 
 THRESHOLDS = np.arange(50, 91) / 100
-MOST_ACCEPTED = 0.05
+MOST_ACCEPTED = 0.03
 
 
 def calibrate(scorer: Scorer, examples: Iterable[Example]) -> Floats:
@@ -38,7 +38,7 @@ def calibrate(scorer: Scorer, examples: Iterable[Example]) -> Floats:
 
 
 def choose_threshold(live: Sequence[Floats], attacks: Floats) -> float:
-    """The lowest at which `attacks` pass no more often than live faces fail, nor than 1 in 20.
+    """The lowest at which `attacks` pass no more often than live faces fail, nor than 3%.
 
     Each camera of `live` weighs the same. The live faces are as captured and the attacks at their
     hardest: visitors behave as the captures do, and attackers do not.

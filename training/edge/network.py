@@ -1,5 +1,6 @@
 """The edge network's context branch, which learns from the labels and the teachers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -25,14 +26,18 @@ GUESSES: dict[str, dict[Kind, float]] = {
     "all": dict.fromkeys(Kind, 1.5),
     "edgeless": {Kind.LIVE: 0.5, Kind.EDGELESS: 3},
 }
-TEACHER_WEIGHT, HINT_WEIGHT = 1.3, 12
+TEACHER_WEIGHT, HINT_WEIGHT = 1.3, 24
+# A foreign teacher doubts some groups' live faces more than others'. Its logits for live faces
+# are moved this far to their mean, so that its copy does not inherit that.
+LEVELLING = 0.8
 
 
 class ContextNetwork(nn.Module):
     """Its logits are `GUESSES`, then a copy of each teacher's."""
 
-    def __init__(self, pretrained: str | None, teachers: int, hints: int) -> None:
+    def __init__(self, pretrained: str | None, is_foreign: Sequence[bool], hints: int) -> None:
         super().__init__()
+        self.is_foreign = is_foreign
         self.trunk = trunk(pretrained, BLOCKS)
         self.top = convolution(WIDTHS[BLOCKS - 1], CHANNELS, kernel=1)
         if pretrained != "none":
@@ -41,7 +46,7 @@ class ContextNetwork(nn.Module):
         width = 2 * CHANNELS + sum(WIDTHS[index] for index in READ_BLOCKS)
         self.standard = nn.Sequential(nn.BatchNorm1d(width), nn.Dropout(0.1))
         self.hidden = nn.Sequential(nn.Linear(width, CHANNELS), nn.ReLU())
-        self.logits = nn.Linear(CHANNELS, len(GUESSES) + teachers)
+        self.logits = nn.Linear(CHANNELS, len(GUESSES) + len(is_foreign))
         if hints:
             self.hints = nn.Sequential(
                 nn.Linear(width, 3 * CHANNELS), nn.ReLU(), nn.Linear(3 * CHANNELS, hints)
@@ -79,7 +84,13 @@ def losses(network: ContextNetwork, batch: Batch) -> dict[str, Tensor]:
         parts[name] = label_loss(logits[:, [index]], batch["live"], weights[batch["kind"].long()])
     if batch["taught"].numel():
         copies = logits[:, len(GUESSES) :]
-        parts["teachers"] = TEACHER_WEIGHT * functional.smooth_l1_loss(copies, batch["taught"])
+        taught = levelled(batch["taught"], batch["live"][:, None], network.is_foreign)
+        parts["teachers"] = TEACHER_WEIGHT * functional.smooth_l1_loss(copies, taught)
     if batch["hints"].numel():
         parts["hints"] = HINT_WEIGHT * functional.mse_loss(network.hints(pooled), batch["hints"])
     return parts
+
+
+def levelled(taught: Tensor, live: Tensor, is_foreign: Sequence[bool]) -> Tensor:
+    usual = (taught * live).sum(0) / live.sum().clamp(min=1)
+    return torch.lerp(taught, usual, LEVELLING * live * live.new_tensor(is_foreign))

@@ -1,6 +1,6 @@
 """The edge network whole: the opinions of its two branches as one score."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import torch
 from torch import Tensor
@@ -22,13 +22,14 @@ class EdgeScorer(Scorer):
         return torch.cat([self.context.hidden(self.context(views[0])), self.face(views[1])], 1)
 
     @torch.no_grad()
-    def weigh(self, is_foreign: Sequence[bool], examples: Iterable[Example]) -> None:
+    def weigh(self, examples: Iterable[Example]) -> None:
         """Make the last layer. It gives each opinion an equal say, since they err differently.
 
         One is the skin's. The context has one from the labels and the teachers that learnt those
         same labels, and one from the foreign teachers, if there are any.
         """
         features = torch.cat([features for features, _ in features_of(self, examples)])
+        is_foreign = self.context.is_foreign
         own = [*(name == "all" for name in network.GUESSES), *(not each for each in is_foreign)]
         foreign = [*(False for _ in network.GUESSES), *is_foreign]
         groups = [group for group in (own, foreign) if any(group)]

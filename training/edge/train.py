@@ -28,7 +28,7 @@ from fsad_edge.training.run import Recipe, Run
 from fsad_edge.training.sampling import shuffled
 
 BATCH_SIZE = 32
-STEPS = {"edge": 4000, "dinov2": 500}  # longer, edge gains only on the training cameras
+STEPS = {"edge": 4000, "dinov2": 500}
 POOL_SIZE = 1024
 USES = 2  # of each example, by default
 SKIN_EXAMPLES, WEIGHING_EXAMPLES, CALIBRATION_EXAMPLES, ANCHORS = 60_000, 2000, 4000, 800
@@ -84,7 +84,7 @@ def _fit_edge(
 ) -> Scorer:
     count = recipe.examples or steps * BATCH_SIZE // USES
     bank = filled_bank(material, EdgeScorer.views, recipe.teachers, count, run)
-    context = network.ContextNetwork(run.pretrained, len(recipe.teachers), bank.hints)
+    context = network.ContextNetwork(run.pretrained, is_foreign, bank.hints)
     face = skin.SkinNetwork(run.pretrained)
     pace = network.HINTED_TRUNK_PACE if bank.hints else network.TRUNK_PACE
     slower = {} if run.pretrained == "none" else {"trunk": pace}
@@ -104,7 +104,7 @@ def _fit_edge(
     faces = islice(replace(bank, views=[skin.VIEW]).examples(random), total)
     face.fit(scorers.batches(tqdm(faces, "fitting the skin", total, disable=None, leave=False)))
     scorer = EdgeScorer(context, face).eval()
-    scorer.weigh(is_foreign, islice(bank.examples(random), min(WEIGHING_EXAMPLES, count)))
+    scorer.weigh(islice(bank.examples(random), min(WEIGHING_EXAMPLES, count)))
     return scorer
 
 
