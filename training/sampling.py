@@ -1,5 +1,6 @@
-"""Drawing and shuffling examples in constant memory."""
+"""Drawing, balancing and shuffling examples in constant memory."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ from fsad_edge.frame import Box
 from fsad_edge.training.arrays import Random
 
 T = TypeVar("T")
+LEAST_KEPT = 0.25  # the data may have only one class between some bounds
 
 
 def draw(sources: Sequence[Sequence[T]], random: Random) -> T:
@@ -17,6 +19,21 @@ def draw(sources: Sequence[Sequence[T]], random: Random) -> T:
     bounds = np.sqrt([len(source) for source in sources]).cumsum()
     source = sources[int(bounds.searchsorted(random.random() * bounds[-1], "right"))]
     return source[int(random.integers(len(source)))]
+
+
+def evened(
+    items: Iterable[tuple[T, float, bool]], bounds: Sequence[float], random: Random
+) -> Iterator[T]:
+    """Thin the class that leads between each two `bounds` of a cue, so that it gives no label.
+
+    Each item comes with its cue and whether it is live.
+    """
+    seen = np.ones((len(bounds) + 1, 2))
+    for item, cue, live in items:
+        counts = seen[bisect(bounds, cue)]
+        counts[int(live)] += 1
+        if random.random() < max(counts.min() / counts[int(live)], LEAST_KEPT):
+            yield item
 
 
 def jittered(face: Box, random: Random) -> Box:

@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -17,10 +18,12 @@ pytest.importorskip("timm", reason="needs the train extra")
 import torch
 
 from fsad_edge.training import scorers
+from fsad_edge.training.edge.bank import TARGETS, Bank
 from fsad_edge.training.edge.calibration import choose_threshold
 from fsad_edge.training.edge.examples import Kind, evenly_framed
 from fsad_edge.training.edge.network import ContextNetwork, levelled, losses
-from fsad_edge.training.edge.skin import REACH, SkinNetwork
+from fsad_edge.training.edge.scorer import EdgeScorer
+from fsad_edge.training.edge.skin import REACH, SkinNetwork, evenly_blown
 from fsad_edge.training.edge.teachers import Teacher
 from fsad_edge.training.finder import examples as finder_examples
 from fsad_edge.training.finder import scenes
@@ -174,6 +177,24 @@ def test_classes_that_share_no_framing_still_give_examples():
     shots = framed_shots((1, Kind.LIVE, 1), (3, Kind.CAPTURED, 1))
     kept = Counter(kind for _, kind in evenly_framed(shots, np.random.default_rng(0)))
     assert list(kept.values()) == pytest.approx([125] * 2, rel=0.2)
+
+
+def test_blown_highlights_do_not_give_the_label():
+    rounds = [(255, 1), (120, 0), *[(255, 0), (120, 1)] * 3] * 500
+    faces = ({"face": np.full((3, 80, 80), level), "live": live} for level, live in rounds)
+    kept = Counter(
+        (e["face"].max(), e["live"]) for e in evenly_blown(faces, np.random.default_rng(0))
+    )
+    assert list(kept.values()) == pytest.approx([500] * 4, rel=0.1)
+
+
+def test_some_uses_of_an_example_blow_out_the_face_and_its_surroundings(tmp_path):
+    fields = [(view.name, np.uint8, (3, 110, 110)) for view in EdgeScorer.views]
+    np.save(tmp_path / "0.npy", np.full(1, 110, fields + [(name, np.float32) for name in TARGETS]))
+    uses = Bank([tmp_path / "0.npy"], EdgeScorer.views).examples(np.random.default_rng(0))
+    levels = np.array([(e["face"].mean(), e["context"].mean()) for e in islice(uses, 300)])
+    assert (levels > 155).mean(0) == pytest.approx([0.2, 0.2], abs=0.06)
+    assert levels.max() < 245
 
 
 def test_finder_learns_a_face(tmp_path, room, portrait, monkeypatch):

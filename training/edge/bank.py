@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from fsad_edge.files import write_atomically
 from fsad_edge.training.arrays import Example, Random, log_uniform
+from fsad_edge.training.edge import skin
 from fsad_edge.training.edge.examples import Material
 from fsad_edge.training.edge.teachers import Teacher
 from fsad_edge.training.run import Run
@@ -32,6 +33,8 @@ MARGIN = 5  # pixels on each side
 GAINS = 0.75, 1.33
 # A cheap camera in dim light gives a face the haze and grain of a print, so some uses add both.
 MURKY, HAZE, HAZE_LEVEL, GRAIN = 0.25, 0.25, 140, 6
+# One that meters for a dark room blows the face out as a screen does, so some uses do that too.
+BLOWN, BLOWN_LEVELS, MOST_GAIN = 0.2, (160, 240), 2.2
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,9 @@ class Bank:
         example = {name: np.array(stored[name]) for name in TARGETS}
         left, top = random.integers(2 * MARGIN + 1, size=2)
         direction, gain = random.choice((-1, 1)), np.float32(log_uniform(random, *GAINS))
+        if random.random() < BLOWN:
+            wanted = random.uniform(*BLOWN_LEVELS) / (stored[skin.VIEW.name].mean() + 1)
+            gain = np.float32(np.clip(wanted, 1, MOST_GAIN))
         haze, grain = (random.random(2) * (HAZE, GRAIN) * (random.random() < MURKY)).tolist()
         for view in self.views:
             levels = stored[view.name][:, top : top + view.size, left : left + view.size]

@@ -1,6 +1,5 @@
 """Examples for the edge network: real and simulated, balanced by class and camera."""
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -13,7 +12,7 @@ from fsad_edge import boxes, ops
 from fsad_edge.frame import Frame
 from fsad_edge.training.arrays import Example, Image, Random, log_uniform, read_bgr
 from fsad_edge.training.data.faces import Sample
-from fsad_edge.training.sampling import draw, jittered
+from fsad_edge.training.sampling import draw, evened, jittered
 from fsad_edge.training.simulation import camera, recapture
 from fsad_edge.training.simulation.shot import Shot
 from fsad_edge.views import View
@@ -21,7 +20,6 @@ from fsad_edge.views import View
 FACE_PIXELS = 48, 190
 ROUNDS_PER_READ = 2  # decoding costs as much as all the rest
 FRAMINGS = 1.3, 1.6, 2.0, 2.45  # bounds on a shot's shorter side, in face sides
-LEAST_KEPT = 0.25  # the data may have only one class at some framing
 
 Sources = Sequence[Sequence[Sample]]
 
@@ -70,17 +68,9 @@ class Material:
 def evenly_framed(
     shots: Iterable[tuple[Shot, Kind]], random: Random
 ) -> Iterator[tuple[Shot, Kind]]:
-    """Thin the class that leads at each framing.
-
-    Attacks are mostly staged wide and web photos are close-ups, so that an attacker would gain
-    just by coming closer.
-    """
-    seen = np.ones((len(FRAMINGS) + 1, 2))
-    for shot, kind in shots:
-        counts, live = seen[bisect(FRAMINGS, _surroundings(shot))], int(kind is Kind.LIVE)
-        counts[live] += 1
-        if random.random() < max(counts.min() / counts[live], LEAST_KEPT):
-            yield shot, kind
+    """Attacks are mostly staged wide and web photos are close-ups: coming closer must not pay."""
+    cued = (((shot, kind), _surroundings(shot), kind is Kind.LIVE) for shot, kind in shots)
+    return evened(cued, FRAMINGS, random)
 
 
 def _example(shot: Shot, kind: Kind, views: Sequence[View], random: Random) -> Example:

@@ -4,15 +4,17 @@ A face alone shows little but who it is and which camera took it. A network that
 layers learns those by heart, and does far worse on other cameras than this.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import torch
 from torch import Tensor, nn
 from torchvision.models.feature_extraction import create_feature_extractor
 
+from fsad_edge.training.arrays import Example, Random
 from fsad_edge.training.edge.trunk import means, trunk
 from fsad_edge.training.fitting import Batch
 from fsad_edge.training.layers import linear
+from fsad_edge.training.sampling import evened
 from fsad_edge.views import View
 
 VIEW = View("face", 0.9, 80, taps=2)
@@ -23,6 +25,17 @@ RIDGE = 0.005
 COMPONENTS = 48
 # In spreads of a component. Unbounded, a strange pattern on the face could outvote a bezel.
 REACH = 4.0
+WHITE, WHITE_SHARES = 240, (0.01, 0.05, 0.15, 0.3, 0.5)  # bounds on how much of a face is blown out
+MIDDLE = slice(15, -15)  # of the view: skin and no background
+
+
+def evenly_blown(examples: Iterable[Example], random: Random) -> Iterator[Example]:
+    """Most blown-out faces are on screens, and a fit that learnt so would fail in bright light."""
+    cued = (
+        (each, float((each[VIEW.name][:, MIDDLE, MIDDLE] > WHITE).mean()), bool(each["live"]))
+        for each in examples
+    )
+    return evened(cued, WHITE_SHARES, random)
 
 
 class SkinNetwork(nn.Module):

@@ -31,7 +31,7 @@ BATCH_SIZE = 32
 STEPS = {"edge": 4000, "dinov2": 500}
 POOL_SIZE = 1024
 USES = 2  # of each example, by default
-SKIN_EXAMPLES, WEIGHING_EXAMPLES, CALIBRATION_EXAMPLES, ANCHORS = 60_000, 2000, 4000, 800
+SKIN_EXAMPLES, WEIGHING_EXAMPLES, CALIBRATION_EXAMPLES, ANCHORS = 200_000, 2000, 4000, 800
 
 
 def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained:
@@ -101,7 +101,8 @@ def _fit_edge(
     context.fold()
 
     random, total = np.random.default_rng(run.seed), min(SKIN_EXAMPLES, USES * count)
-    faces = islice(replace(bank, views=[skin.VIEW]).examples(random), total)
+    faces = replace(bank, views=[skin.VIEW]).examples(random)
+    faces = islice(skin.evenly_blown(faces, random), total)
     face.fit(scorers.batches(tqdm(faces, "fitting the skin", total, disable=None, leave=False)))
     scorer = EdgeScorer(context, face).eval()
     scorer.weigh(islice(bank.examples(random), min(WEIGHING_EXAMPLES, count)))
