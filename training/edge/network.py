@@ -29,7 +29,7 @@ GUESSES: dict[str, dict[Kind, float]] = {
 TEACHER_WEIGHT, HINT_WEIGHT = 1.3, 24
 # A foreign teacher doubts some groups' live faces more than others'. Its logits for live faces
 # are moved this far to their mean, so that its copy does not inherit that.
-LEVELLING = 0.8
+LEVELLING = 0.5
 
 
 class ContextNetwork(nn.Module):

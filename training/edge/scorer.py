@@ -25,12 +25,14 @@ class EdgeScorer(Scorer):
     def weigh(self, examples: Iterable[Example]) -> None:
         """Make the last layer. It gives each opinion an equal say, since they err differently.
 
-        One is the skin's. The context has one from the labels and the teachers that learnt those
-        same labels, and one from the foreign teachers, if there are any.
+        One is the skin's. The context has one from the foreign teachers, if there are any, and one
+        from the labels. That comes by way of the teachers that learnt them, where it can: their
+        copies carry to other cameras better than a guess does.
         """
         features = torch.cat([features for features, _ in features_of(self, examples)])
         is_foreign = self.context.is_foreign
-        own = [*(name == "all" for name in network.GUESSES), *(not each for each in is_foreign)]
+        guess = [name == "all" and all(is_foreign) for name in network.GUESSES]
+        own = [*guess, *(not each for each in is_foreign)]
         foreign = [*(False for _ in network.GUESSES), *is_foreign]
         groups = [group for group in (own, foreign) if any(group)]
         of_context = torch.tensor(groups).float() @ self.context.logits.weight
