@@ -20,14 +20,14 @@ Trial = tuple[str, Image, Box]
 CLOSE_UP = (22, 22, 180, 180)  # where FairFace's aligned crops have the face
 
 
-def fairface_validation(root: Path) -> list[tuple[str, Path]]:
-    with (root / "val.csv").open(encoding="utf-8") as file:
+def fairface_pictures(root: Path, part: str = "val") -> list[tuple[str, Path]]:
+    with (root / f"{part}.csv").open(encoding="utf-8") as file:
         return [(row["race"], root / row["file"]) for row in csv.DictReader(file)]
 
 
 def fairface(root: Path, rooms: list[Image]) -> Iterator[Trial]:
     """Each crop as it is, then pasted into a room at a fifth and a tenth of its width."""
-    for index, (race, path) in enumerate(fairface_validation(root)):
+    for index, (race, path) in enumerate(fairface_pictures(root)):
         crop = read_bgr(path)
         yield f"FairFace close-up | {race}", crop, CLOSE_UP
         for side in (160, 80):

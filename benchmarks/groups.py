@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from finder import fairface_validation, pointing
+from finder import fairface_pictures, pointing
 from fsad_edge import Detector, Verdict
 from fsad_edge.inputs import Picture
 
 
-def trials(data: Path) -> Iterator[tuple[str, Picture]]:
-    for race, path in fairface_validation(data / "fairface"):
+def trials(data: Path, fairface: str) -> Iterator[tuple[str, Picture]]:
+    for race, path in fairface_pictures(data / "fairface", fairface):
         yield f"FairFace | {race}", path
     for group, image, _ in pointing(data / "pointing04"):
         yield group, image
@@ -24,10 +24,16 @@ def trials(data: Path) -> Iterator[tuple[str, Picture]]:
 @click.command(help=__doc__)
 @click.argument("data", type=Path)
 @click.option("--model", type=Path)
-def main(data: Path, model: Path | None) -> None:
+@click.option(
+    "--fairface",
+    type=click.Choice(["val", "train"]),
+    default="val",
+    help="Training draws on `train`, but it is eight times as large, so its gaps are less noisy.",
+)
+def main(data: Path, model: Path | None, fairface: str) -> None:
     detector = Detector(model)
     groups: dict[str, Counter[Verdict]] = defaultdict(Counter)
-    for group, picture in trials(data):
+    for group, picture in trials(data, fairface):
         groups[group][detector.check(picture).verdict] += 1
     print("| Set | Group | Pictures | Live | Spoof | Inconclusive | No face |\n|" + " --- |" * 7)
     for group, counts in sorted(groups.items()):

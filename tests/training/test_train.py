@@ -21,7 +21,7 @@ from fsad_edge.training import scorers
 from fsad_edge.training.edge.bank import TARGETS, Bank
 from fsad_edge.training.edge.calibration import choose_threshold
 from fsad_edge.training.edge.examples import Kind, evenly_framed
-from fsad_edge.training.edge.network import ContextNetwork, levelled, losses
+from fsad_edge.training.edge.network import CHANNELS, ContextNetwork, levelled, losses
 from fsad_edge.training.edge.scorer import EdgeScorer
 from fsad_edge.training.edge.skin import REACH, SkinNetwork, evenly_blown
 from fsad_edge.training.edge.teachers import Teacher
@@ -141,8 +141,24 @@ def test_each_guess_learns_from_its_own_kinds_of_attack():
 def test_only_a_foreign_teachers_logits_for_live_faces_are_levelled():
     taught = torch.tensor([[-3.0, -3], [7, 7], [-5, -5]])
     result = levelled(taught, torch.tensor([[1.0], [1], [0]]), [False, True])
-    assert torch.allclose(result, torch.tensor([[-3.0, 1], [7, 3], [-5, -5]]))
+    assert torch.allclose(result, torch.tensor([[-3.0, -0.5], [7, 4.5], [-5, -5]]))
     assert torch.equal(levelled(taught, torch.zeros(3, 1), [True, True]), taught)
+
+
+@pytest.mark.parametrize(
+    ("is_foreign", "with_guess", "scored"),
+    [([], True, [1]), ([False], True, [1, 3]), ([False, True], False, [3, 4])],
+)
+def test_the_skin_the_teachers_and_at_most_one_guess_are_scored(is_foreign, with_guess, scored):
+    torch.manual_seed(0)
+    context, face = ContextNetwork("none", is_foreign, 0), SkinNetwork("none")
+    torch.nn.init.eye_(context.logits.weight)  # so that each logit has a feature to itself
+    batch = {name: 255 * torch.rand(8, 3, 32, 32) for name in ("context", "face")}
+    face.fit([batch := {**batch, "live": torch.arange(8.0) % 2}])
+    scorer = EdgeScorer(context, face).eval()
+    examples = ({name: rows[index] for name, rows in batch.items()} for index in range(8))
+    scorer.weigh(examples, with_guess=with_guess)
+    assert np.flatnonzero(scorer.last.weight.detach()).tolist() == [*scored, CHANNELS]
 
 
 def test_folding_changes_no_feature():

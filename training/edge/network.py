@@ -19,7 +19,7 @@ READ_BLOCKS = (1, 3, 4, 6, 7)  # early ones keep colour and grain, which the las
 # At the full rate the trunk forgets what ImageNet taught it, which is what carries to new cameras.
 # A large teacher's hints teach it much the same, so with those it may go faster.
 LEARNING_RATE, TRUNK_PACE, HINTED_TRUNK_PACE = 1.5e-3, 0.1, 0.3
-# The label is guessed three times, each with its own weights on the kinds of example. Only "all"
+# The label is guessed three times, each with its own weights on the kinds of example. At most "all"
 # is scored: the others make the shared layers look for more than an edge.
 GUESSES: dict[str, dict[Kind, float]] = {
     "captured": {Kind.LIVE: 1, Kind.CAPTURED: 2},

@@ -22,16 +22,15 @@ class EdgeScorer(Scorer):
         return torch.cat([self.context.hidden(self.context(views[0])), self.face(views[1])], 1)
 
     @torch.no_grad()
-    def weigh(self, examples: Iterable[Example]) -> None:
+    def weigh(self, examples: Iterable[Example], *, with_guess: bool) -> None:
         """Make the last layer. It gives each opinion an equal say, since they err differently.
 
-        One is the skin's. The context has one from the foreign teachers, if there are any, and one
-        from the labels. That comes by way of the teachers that learnt them, where it can: their
-        copies carry to other cameras better than a guess does.
+        One is the skin's. The context has one from the teachers that learnt our labels, joined by
+        its own guess if `with_guess`, and one from the foreign teachers, if there are any.
         """
         features = torch.cat([features for features, _ in features_of(self, examples)])
         is_foreign = self.context.is_foreign
-        guess = [name == "all" and all(is_foreign) for name in network.GUESSES]
+        guess = [with_guess and name == "all" for name in network.GUESSES]
         own = [*guess, *(not each for each in is_foreign)]
         foreign = [*(False for _ in network.GUESSES), *is_foreign]
         groups = [group for group in (own, foreign) if any(group)]

@@ -37,12 +37,12 @@ SKIN_EXAMPLES, WEIGHING_EXAMPLES, CALIBRATION_EXAMPLES, ANCHORS = 200_000, 2000,
 def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained:
     """Fit the network, then calibrate it and set its threshold on the validation part."""
     # Loaded first, since a mistyped one should not wait for the face search.
-    is_foreign = [LivenessModel(t).description.name not in TRAINERS for t in recipe.teachers]
+    teachers = [LivenessModel(path).description.name for path in recipe.teachers]
     material, held_out = materials(split, search, recipe)
     steps = recipe.steps or STEPS[recipe.model]
     torch.manual_seed(run.seed)
     if recipe.model == "edge":
-        scorer, backbone = _fit_edge(material, steps, recipe, run, is_foreign), trunk.BACKBONE
+        scorer, backbone = _fit_edge(material, steps, recipe, run, teachers), trunk.BACKBONE
     else:
         scorer, backbone = _fit_teacher(material, steps, run), teacher_network.BACKBONE
 
@@ -80,10 +80,11 @@ def materials(split: Split, search: FaceSearch, recipe: Recipe) -> tuple[Materia
 
 
 def _fit_edge(
-    material: Material, steps: int, recipe: Recipe, run: Run, is_foreign: Sequence[bool]
+    material: Material, steps: int, recipe: Recipe, run: Run, teachers: Sequence[str]
 ) -> Scorer:
     count = recipe.examples or steps * BATCH_SIZE // USES
     bank = filled_bank(material, EdgeScorer.views, recipe.teachers, count, run)
+    is_foreign = [name not in TRAINERS for name in teachers]
     context = network.ContextNetwork(run.pretrained, is_foreign, bank.hints)
     face = skin.SkinNetwork(run.pretrained)
     pace = network.HINTED_TRUNK_PACE if bank.hints else network.TRUNK_PACE
@@ -105,7 +106,9 @@ def _fit_edge(
     faces = islice(skin.evenly_blown(faces, random), total)
     face.fit(scorers.batches(tqdm(faces, "fitting the skin", total, disable=None, leave=False)))
     scorer = EdgeScorer(context, face).eval()
-    scorer.weigh(islice(bank.examples(random), min(WEIGHING_EXAMPLES, count)))
+    weighed = islice(bank.examples(random), min(WEIGHING_EXAMPLES, count))
+    # The copy of DINOv2 carries to other cameras better than the guess, which only blurs it.
+    scorer.weigh(weighed, with_guess="dinov2" not in teachers)
     return scorer
 
 
