@@ -154,7 +154,8 @@ def test_the_skin_the_teachers_and_at_most_one_guess_are_scored(is_foreign, with
     context, face = ContextNetwork("none", is_foreign, 0), SkinNetwork("none")
     torch.nn.init.eye_(context.logits.weight)  # so that each logit has a feature to itself
     batch = {name: 255 * torch.rand(8, 3, 32, 32) for name in ("context", "face")}
-    face.fit([batch := {**batch, "live": torch.arange(8.0) % 2}])
+    batch["live"] = torch.arange(8.0) % 2
+    face.fit([batch])
     scorer = EdgeScorer(context, face).eval()
     examples = ({name: rows[index] for name, rows in batch.items()} for index in range(8))
     scorer.weigh(examples, with_guess=with_guess)
