@@ -35,5 +35,6 @@ class Recipe:
     steps: int | None = None
     examples: int | None = None
     faces: tuple[str, ...] = ()
+    groups: Path | None = None
     backgrounds: tuple[str, ...] = ()
     teachers: tuple[Path, ...] = ()

@@ -23,7 +23,7 @@ SCENARIOS = ("all", "top", "middle", "bottom", "near", "distant", "print", "repl
 APPLIES_TO = {
     **dict.fromkeys(("workers", "devices", "nodes", "mixed_precision"), NETWORKS),
     **dict.fromkeys(("steps", "backgrounds"), (*SIMULATED, "finder")),
-    **dict.fromkeys(("teachers", "examples"), ("edge",)),
+    **dict.fromkeys(("teachers", "examples", "groups"), ("edge",)),
     **dict.fromkeys(("faces", "sheet"), SIMULATED),
     **dict.fromkeys(("classifier", "paper"), CLASSICAL),
     **dict.fromkeys(
@@ -101,6 +101,11 @@ recipe_options = _all(
     ),
     click.option(
         "--faces", multiple=True, help="For edge and dinov2: further live faces. Repeatable."
+    ),
+    click.option(
+        "--groups",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="For edge: a folder of live faces with a sub-folder for each group to treat alike.",
     ),
     click.option("--backgrounds", multiple=True, help="Pictures with no faces. Repeatable."),
     click.option(

@@ -122,6 +122,72 @@ def test_the_skin_branch_learns_a_cast_without_changing_its_layers():
     assert all(torch.equal(network.state_dict()[name], value) for name, value in before.items())
 
 
+def test_groups_get_one_mean_score_though_the_examples_favour_one():
+    torch.manual_seed(0)
+    network, live = SkinNetwork("none"), torch.arange(64.0) % 2
+
+    def faces(live, level):
+        cast = torch.tensor([0.0, 0, 12])[:, None, None] * (1 - live)[:, None, None, None]
+        noise = 100 * torch.rand(64, 3, 32, 32) + 8 * torch.randn(64, 3, 1, 1)
+        return {"face": noise + cast + level[:, None, None, None], "live": live}
+
+    def mean_score(live, level):
+        return network(faces(torch.full((64,), live), torch.full((64,), level))["face"])[
+            :, 0
+        ].mean()
+
+    examples = [faces(live, 60 - 20 * live) for _ in range(20)]
+    network.fit(examples)
+    assert mean_score(1.0, 40) - mean_score(1.0, 60) > 1
+    groups = [[faces(torch.ones(64), torch.full((64,), level))] * 2 for level in (40, 60)]
+    network.fit(examples, groups)
+    dark, pale = (network(group[0]["face"])[:, 0].mean() for group in groups)
+    assert abs(dark - pale) < 0.1
+    assert mean_score(1.0, 60) - mean_score(0.0, 60) > 0.5
+
+
+@pytest.fixture
+def groups(tmp_path, portrait):
+    for name in "dark/1.PNG", "dark/door/2.jpg", "dark/3.jpg", "pale skin/1.jpg", ".hidden/1.jpg":
+        (path := tmp_path / "groups" / name).parent.mkdir(parents=True, exist_ok=True)
+        cv2.imwrite(str(path), portrait)
+    return tmp_path / "groups"
+
+
+def test_groups_reach_the_skin_in_bounded_shares(tmp_path, data, groups, monkeypatch):
+    sizes, fit = [], SkinNetwork.fit
+
+    def counted(network, batches, groups):
+        groups = [list(group) for group in groups]
+        sizes.extend(sum(batch["live"].sum() for batch in group) for group in groups)
+        fit(network, batches, groups)
+
+    monkeypatch.setattr(SkinNetwork, "fit", counted)
+    out = tmp_path / "model.onnx"
+    train(data, "--out", out, "--steps", 1, "--pretrained", "none", "--groups", groups)
+    assert sizes == [2, 1]
+    assert Detector(out).model.provenance["groups"] == {"dark": 2, "pale skin": 1}
+
+
+@pytest.mark.parametrize(
+    ("picture", "folder", "message"),
+    [
+        ("loose.png", "", "loose.png is not"),
+        ("rooms/1.png", "", "rooms, found none"),
+        ("one/only/1.png", "one", "two or more sub-folders"),
+    ],
+)
+def test_unusable_groups_are_refused_before_any_fit(
+    tmp_path, data, groups, room, picture, folder, message
+):
+    (groups / picture).parent.mkdir(parents=True, exist_ok=True)
+    room.rename(groups / picture)
+    run = fsad("train", data, "--out", tmp_path / "model.onnx", "--groups", groups / folder)
+    assert run.exit_code != 0
+    assert message in run.output
+    assert not list(tmp_path.rglob("examples-*"))
+
+
 def test_each_guess_learns_from_its_own_kinds_of_attack():
     torch.manual_seed(0)
     network, pictures = ContextNetwork("none", [], 0).eval(), 255 * torch.rand(4, 3, 32, 32)

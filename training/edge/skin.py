@@ -22,6 +22,9 @@ BLOCKS = 7  # later ones add little, and the tenth's squares overflow FP16
 # The last three blocks are also read inside, where they are twice as wide.
 READ_LAYERS = [*map(str, range(BLOCKS)), "4.dw_mid", "5.dw_mid", "6.dw_mid"]
 RIDGE = 0.005
+# Pale, smooth skin resembles a print or a screen, so a free fit doubts some groups more.
+# A difference between groups' mean scores costs this many times as much as an error.
+PARITY = 30
 COMPONENTS = 48
 # In spreads of a component. Unbounded, a strange pattern on the face could outvote a bezel.
 REACH = 4.0
@@ -58,22 +61,37 @@ class SkinNetwork(nn.Module):
         return summary
 
     @torch.no_grad()
-    def fit(self, batches: Iterable[Batch]) -> None:
-        """Ridge regression on faces and their labels, in memory that does not grow with them."""
-        width = self.statistics(torch.zeros(1, 3, VIEW.size, VIEW.size)).shape[1]
-        moments = torch.zeros((width + 2,) * 2, dtype=torch.float64)
-        for batch in batches:
-            faces, live = batch[VIEW.name], batch["live"]
-            statistics = self.statistics(faces.contiguous(memory_format=torch.channels_last))
-            target = (live - 0.5) * REACH
-            rows = torch.column_stack([statistics, target, torch.ones_like(live)]).double()
-            moments.addmm_(rows.T, rows)
+    def fit(self, batches: Iterable[Batch], groups: Iterable[Iterable[Batch]] = ()) -> None:
+        """Ridge regression on faces and their labels, in memory that does not grow with them.
+
+        The faces of `groups` join the others, and each group is held to the same mean score.
+        """
+        moments, group_means = self._moments(batches), []
+        for group in map(self._moments, groups):
+            moments += group
+            group_means.append(group[-1, :-2] / group[-1, -1])
         moments /= moments[-1, -1].item()
         mean = moments[-1, :-1]
         covariance = moments[:-1, :-1] - torch.outer(mean, mean)
         spread = covariance.diagonal()[:-1].clamp(min=0).sqrt() + 1e-3
-        variances, axes = torch.linalg.eigh(covariance[:-1, :-1] / torch.outer(spread, spread))
-        score = axes @ (axes.T @ (covariance[:-1, -1] / spread) / (variances + RIDGE))
-        components = (axes / (variances + RIDGE).sqrt())[:, -COMPONENTS:]
+        penalised = covariance[:-1, :-1] / torch.outer(spread, spread)
+        penalised += RIDGE * torch.eye(len(spread))
+        variances, axes = torch.linalg.eigh(penalised)
+        components = (axes / variances.sqrt())[:, -COMPONENTS:]
+        if group_means:
+            penalised += PARITY * (torch.stack(group_means) / spread).T.cov(correction=0)
+        score = torch.linalg.solve(penalised, covariance[:-1, -1] / spread)
         weights = torch.column_stack([score, components]).T / spread
         self.summary = linear(weights, -weights @ mean[:-1])
+
+    def _moments(self, batches: Iterable[Batch]) -> Tensor:
+        """Summed products of each face's statistics, its target and a one."""
+        width = self.statistics(torch.zeros(1, 3, VIEW.size, VIEW.size)).shape[1]
+        moments = torch.zeros((width + 2,) * 2, dtype=torch.float64)
+        for batch in batches:
+            faces, live = batch[VIEW.name].float(), batch["live"]
+            statistics = self.statistics(faces.contiguous(memory_format=torch.channels_last))
+            target = (live - 0.5) * REACH
+            rows = torch.column_stack([statistics, target, torch.ones_like(live)]).double()
+            moments.addmm_(rows.T, rows)
+        return moments

@@ -1,7 +1,8 @@
 """`fsad train --model edge`, and its teacher, `--model dinov2`."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -20,6 +21,7 @@ from fsad_edge.training.data.sets import list_pictures
 from fsad_edge.training.edge import calibration, network, skin, teacher_network, trunk
 from fsad_edge.training.edge.bank import filled_bank
 from fsad_edge.training.edge.examples import FACE_PIXELS, Material, Sources
+from fsad_edge.training.edge.groups import faces_by_group
 from fsad_edge.training.edge.scorer import EdgeScorer
 from fsad_edge.training.fitting import Schedule, fit, leave_to_first_process
 from fsad_edge.training.layers import Scorer
@@ -32,17 +34,21 @@ STEPS = {"edge": 4000, "dinov2": 500}
 POOL_SIZE = 1024
 USES = 2  # of each example, by default
 SKIN_EXAMPLES, WEIGHING_EXAMPLES, CALIBRATION_EXAMPLES, ANCHORS = 200_000, 2000, 4000, 800
+GROUPS_SHARE = 0.1  # of the skin's examples, at most: they are all live, and none is varied
 
 
 def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained:
     """Fit the network, then calibrate it and set its threshold on the validation part."""
     # Loaded first, since a mistyped one should not wait for the face search.
     teachers = [LivenessModel(path).description.name for path in recipe.teachers]
-    material, held_out = materials(split, search, recipe)
     steps = recipe.steps or STEPS[recipe.model]
+    grouped = math.ceil(GROUPS_SHARE * _counts(recipe, steps)[1])
+    groups = faces_by_group(recipe.groups, search, grouped) if recipe.groups else {}
+    material, held_out = materials(split, search, recipe)
     torch.manual_seed(run.seed)
     if recipe.model == "edge":
-        scorer, backbone = _fit_edge(material, steps, recipe, run, teachers), trunk.BACKBONE
+        scorer = _fit_edge(material, groups.values(), steps, recipe, run, teachers)
+        backbone = trunk.BACKBONE
     else:
         scorer, backbone = _fit_teacher(material, steps, run), teacher_network.BACKBONE
 
@@ -62,6 +68,7 @@ def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained
             "pretrained": run.pretrained != "none",
             "teachers": [path.name for path in recipe.teachers],
             "further_faces": sum(map(len, material.people)),
+            "groups": {name: len(faces) for name, faces in groups.items()},
             "steps": steps,
         },
     )
@@ -79,10 +86,21 @@ def materials(split: Split, search: FaceSearch, recipe: Recipe) -> tuple[Materia
     )
 
 
-def _fit_edge(
-    material: Material, steps: int, recipe: Recipe, run: Run, teachers: Sequence[str]
-) -> Scorer:
+def _counts(recipe: Recipe, steps: int) -> tuple[int, int]:
+    """Of the examples to make, and of the uses of them to fit the skin to."""
     count = recipe.examples or steps * BATCH_SIZE // USES
+    return count, min(SKIN_EXAMPLES, USES * count)
+
+
+def _fit_edge(
+    material: Material,
+    groups: Iterable[Sequence[Sample]],
+    steps: int,
+    recipe: Recipe,
+    run: Run,
+    teachers: Sequence[str],
+) -> Scorer:
+    count, total = _counts(recipe, steps)
     bank = filled_bank(material, EdgeScorer.views, recipe.teachers, count, run)
     is_foreign = [name not in TRAINERS for name in teachers]
     context = network.ContextNetwork(run.pretrained, is_foreign, bank.hints)
@@ -101,10 +119,13 @@ def _fit_edge(
     leave_to_first_process()
     context.fold()
 
-    random, total = np.random.default_rng(run.seed), min(SKIN_EXAMPLES, USES * count)
+    random = np.random.default_rng(run.seed)
     faces = replace(bank, views=[skin.VIEW]).examples(random)
     faces = islice(skin.evenly_blown(faces, random), total)
-    face.fit(scorers.batches(tqdm(faces, "fitting the skin", total, disable=None, leave=False)))
+    face.fit(
+        scorers.batches(tqdm(faces, "fitting the skin", total, disable=None, leave=False)),
+        (scorers.batches(scorers.plain_examples(group, [skin.VIEW])) for group in groups),
+    )
     scorer = EdgeScorer(context, face).eval()
     weighed = islice(bank.examples(random), min(WEIGHING_EXAMPLES, count))
     # The copy of DINOv2 carries to other cameras better than the guess, which only blurs it.
