@@ -5,15 +5,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
+import numpy as np
 
-from finder import fairface_pictures, pointing
+from finder import CLOSE_UP, fairface_pictures, pointing
 from fsad_edge import Detector, Verdict
 from fsad_edge.inputs import Picture
+from fsad_edge.training.arrays import read_bgr
+from fsad_edge.training.simulation import camera, recapture
+from fsad_edge.training.simulation.shot import Shot
 
 
 def trials(data: Path, fairface: str) -> Iterator[tuple[str, Picture]]:
+    random, room = np.random.default_rng(0), read_bgr(min((data / "rooms").glob("*9_*.jpg")))
     for race, path in fairface_pictures(data / "fairface", fairface):
-        yield f"FairFace | {race}", path
+        victim = Shot(read_bgr(path), CLOSE_UP)
+        yield f"FairFace | {race}", victim.image
+        # Accepting a group's live faces more often must not come from accepting its attacks.
+        attack = recapture.filling_frame(victim, room, victim.side, random)
+        yield f"FairFace, simulated attack | {race}", camera.photograph(attack, random).image
     for group, image, _ in pointing(data / "pointing04"):
         yield group, image
     for folder, group in (("Client", "live"), ("Imposter", "prints")):
