@@ -33,7 +33,9 @@ BATCH_SIZE = 32
 STEPS = {"edge": 4000, "dinov2": 500}
 POOL_SIZE = 1024
 USES = 2  # of each example, by default
-SKIN_EXAMPLES, WEIGHING_EXAMPLES, CALIBRATION_EXAMPLES, ANCHORS = 200_000, 2000, 4000, 800
+SKIN_EXAMPLES, WEIGHING_EXAMPLES, ANCHORS = 200_000, 2000, 800
+# From 4,000 the threshold varies by 0.01 either way, which only a teacher can afford.
+CALIBRATION_EXAMPLES = {"edge": 24_000, "dinov2": 4000}
 GROUPS_SHARE = 0.1  # of the skin's examples, at most: they are all live, and none is varied
 
 
@@ -53,8 +55,8 @@ def train(split: Split, search: FaceSearch, recipe: Recipe, run: Run) -> Trained
         scorer, backbone = _fit_teacher(material, steps, run), teacher_network.BACKBONE
 
     random, most = np.random.default_rng(run.seed), steps * BATCH_SIZE
-    varied = held_out.examples(scorer.views, random)
-    hard = calibration.calibrate(scorer, islice(varied, min(CALIBRATION_EXAMPLES, most)))
+    varied = islice(held_out.examples(scorer.views, random), CALIBRATION_EXAMPLES[recipe.model])
+    hard = calibration.calibrate(scorer, islice(varied, most))
     cameras = [*held_out.live, *held_out.attacks]
     scores = [scorers.face_scores(scorer, camera) for camera in cameras]
     anchors = islice(material.examples(scorer.views, random), min(ANCHORS, most))
